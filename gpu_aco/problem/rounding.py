@@ -1,0 +1,25 @@
+"""Decides whether TSPLIB's whole-number distances would erase a problem's geometry."""
+
+import numpy as np
+
+from gpu_aco.problem.metrics import Floats, Metric, unrounded
+
+SAMPLE = 15  # cities whose nearest neighbour is measured: a steady median for a few passes over the points
+MIN_SPACING = 1.0  # below it, most edges of a good tour round to 0 or 1
+
+
+def erases_geometry(metric: Metric, points: Floats) -> bool:
+    """Whole coordinates are taken as meant for rounding; so are kilometres and metres on the globe."""
+    if metric.spherical or (points == np.rint(points)).all():
+        return False
+    return typical_spacing(metric, points) < MIN_SPACING
+
+
+def typical_spacing(metric: Metric, points: Floats) -> float:
+    """The median distance to the nearest other place: unlike a density, one far outlier does not move it."""
+    by_axis = np.asfortranarray(points)
+    nearest = []
+    for city in np.linspace(0, len(points) - 1, min(SAMPLE, len(points))).astype(int):
+        distances = unrounded(metric, by_axis, points[city])
+        nearest.append(float(distances.min(where=distances > 0, initial=np.inf)))
+    return sorted(nearest)[len(nearest) // 2]
