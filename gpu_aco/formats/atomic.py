@@ -1,0 +1,55 @@
+"""Writes a file whole or not at all."""
+
+import errno
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from gpu_aco.formats.text import Source
+
+
+def check_writable(path: Source) -> None:
+    """Raises the OSError that `write_atomically` would, and changes nothing."""
+    if not _is_stream(path):
+        with _draft(path):
+            pass
+
+
+def write_atomically(path: Source, text: str) -> None:
+    if _is_stream(path):
+        Path(path).write_text(text, encoding="utf-8")
+        return
+    with _draft(path) as (draft, target):
+        with draft.open("w", encoding="utf-8", newline="\n") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+
+
+def _is_stream(path: Source) -> bool:
+    """A pipe or a device must be written to, not replaced."""
+    return Path(path).is_fifo() or Path(path).is_char_device()
+
+
+@contextmanager
+def _draft(path: Source) -> Iterator[tuple[Path, Path]]:
+    """An empty file beside the target, and the target with its links followed. Errors name `path`."""
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".gpu-aco-{os.urandom(6).hex()}.tmp"
+    try:
+        if target.is_dir() or os.fspath(path).endswith(os.sep):
+            raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
+        if os.path.lexists(target):
+            # A rename would replace a read-only file without asking.
+            os.close(os.open(target, os.O_WRONLY))
+        draft.touch(exist_ok=False)
+        try:
+            yield draft, target
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise OSError(error.errno, f"cannot be written: {error.strerror}", os.fspath(path)) from None

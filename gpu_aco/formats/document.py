@@ -1,0 +1,86 @@
+"""Splits TSPLIB text into header fields and data sections, without reading the data."""
+
+import re
+from dataclasses import dataclass, field
+
+from gpu_aco.errors import InputError
+from gpu_aco.formats.numbers import Section
+from gpu_aco.formats.text import quoted
+
+MAX_CITIES = 100_000_000
+
+# Fields that decide what the problem is: they may not contradict themselves.
+_DECISIVE = ("TYPE", "DIMENSION", "EDGE_WEIGHT_TYPE", "EDGE_WEIGHT_FORMAT")
+
+# Starts at a literal newline and gives up at a digit, so that a million rows of data are skipped quickly.
+_KEYWORD = re.compile(
+    rf"""\n[^\S\n]*+(?=[a-z])(?:
+        (?P<end>EOF)\b
+      | (?P<section>\w+_SECTION|FIXED_EDGES)\b [^\S\n]*+ :?
+      | (?!COMMENT) (?P<key>(?:NAME|{"|".join(_DECISIVE)})\b|\w++(?=[^\S\n]*+[:=]))
+        [^\S\n]*+ [:=]? (?P<value>.*)
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+@dataclass(frozen=True)
+class Document:
+    """Keywords are in upper case."""
+
+    fields: dict[str, str] = field(default_factory=dict)
+    sections: dict[str, Section] = field(default_factory=dict)
+
+    def word(self, key: str) -> str:
+        """A field's first word in upper case, since remarks may follow it; empty if there is none."""
+        return _first_word(self.fields.get(key, ""))
+
+    def section(self, name: str) -> Section:
+        if name not in self.sections:
+            raise InputError(f"there is no {name}")
+        return self.sections[name]
+
+    def dimension(self) -> int:
+        if "DIMENSION" not in self.fields:
+            raise InputError("there is no DIMENSION line; add one with the number of cities")
+        value = self.fields["DIMENSION"]
+        number = re.match(r"\+?([0-9]{1,18})(\.0{1,2})?\b(?![.,]?\s*\d|\.)", value.strip("\"'"))
+        if not number or not 1 <= int(number[1]) <= MAX_CITIES:
+            raise InputError(
+                f"DIMENSION is {quoted(value)}; it must be a whole number from 1 to {MAX_CITIES}"
+            )
+        return int(number[1])
+
+
+def split(text: str) -> Document:
+    """Everything after EOF, and any header line that is not a field, is passed over."""
+    if not text or text.isspace():
+        raise InputError("the file is empty")
+    text = "\n" + text.rstrip("\0\x1a")  # DOS editors end a file with Ctrl-Z
+    document = Document()
+    line = position = 0
+    keyword = _KEYWORD.search(text)
+    while keyword and not keyword["end"]:
+        line += text.count("\n", position, keyword.end())
+        position = keyword.end()
+        following = _KEYWORD.search(text, position)
+        if keyword["key"]:
+            _add_field(document, keyword["key"].upper(), keyword["value"].strip(), line)
+        else:
+            name = keyword["section"].upper().removesuffix("_SECTION") + "_SECTION"
+            if name in document.sections:
+                raise InputError(f"line {line}: {quoted(name)} appears twice")
+            document.sections[name] = Section(text[position : following and following.start()], line)
+        keyword = following
+    return document
+
+
+def _add_field(document: Document, key: str, value: str, line: int) -> None:
+    earlier = document.fields.setdefault(key, value)
+    if key in _DECISIVE and _first_word(earlier) != _first_word(value):
+        raise InputError(f"line {line}: {key} is given twice, as {quoted(earlier)} and as {quoted(value)}")
+
+
+def _first_word(value: str) -> str:
+    word = re.search(r"[\w.-]*\w", value[:200])
+    return word[0].upper() if word else ""

@@ -1,0 +1,81 @@
+"""Reads the numbers of a data section with NumPy. Only a faulty section is walked line by line."""
+
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gpu_aco.errors import InputError
+from gpu_aco.formats.text import quoted
+from gpu_aco.problem.checks import MAX_VALUE
+from gpu_aco.problem.metrics import Floats, Ints
+
+_PIECE = r"(?s).{1,1000000}\S*"  # bounds the parser's memory; never cuts a number in two
+_REMARK = r"(?im)(?:#|^[^\S\n]*+COMMENT).*"
+_NUMBER = r"(?ai)[+-]?(?:(?:\d++\.?\d*+|\.\d++)(?:e[+-]?\d++)?|inf|infinity|nan)"
+
+
+@dataclass(frozen=True)
+class Section:
+    text: str
+    first_line: int  # the line of the file on which `text` starts
+
+    @cached_property
+    def _plain(self) -> str:
+        """The text with only numbers and white space left, line for line."""
+        text = self.text
+        if any(mark in text for mark in "#Cc"):
+            text = re.sub(_REMARK, "", text)
+        if "," in text:
+            # A comma between digits is a separator only where nothing else is: otherwise it may be a decimal one.
+            otherwise_separated = re.search(r"\d(?:[^\S\n]|;)++[-+.\d]", text)
+            text = re.sub(r",(?!\S)" if otherwise_separated else ",", " ", text)
+        return text.replace(";", " ").replace("\N{MINUS SIGN}", "-")
+
+    def flat(self) -> Floats:
+        """All the numbers, wherever the lines break."""
+        pieces = (piece[0].replace("\n", " ") for piece in re.finditer(_PIECE, self._plain))
+        return np.concatenate([np.empty(0), *(self._parse([piece])[0] for piece in pieces if piece.strip())])
+
+    def table(self, columns: int, needs: str) -> Floats:
+        """A row a line. `needs` says what a row should hold."""
+        if not self._plain or self._plain.isspace():
+            return np.empty((0, columns))
+        try:
+            rows = np.loadtxt(self._plain.split("\n"), ndmin=2, comments=None)
+        except ValueError:
+            raise self._fault(columns, needs) from None
+        if rows.shape[1] != columns:
+            raise self._fault(columns, needs)
+        return rows
+
+    def _parse(self, lines: list[str]) -> Floats:
+        try:
+            return np.loadtxt(lines, ndmin=2, comments=None)
+        except ValueError:
+            raise self._fault() from None
+
+    def _lines(self) -> Iterator[tuple[int, list[str]]]:
+        for line, text in enumerate(io.StringIO(self._plain), self.first_line):
+            if words := text.split():
+                yield line, words
+
+    def _fault(self, columns: int | None = None, needs: str = "") -> InputError:
+        number = re.compile(_NUMBER)
+        for line, words in self._lines():
+            for word in words:
+                if not number.fullmatch(word):
+                    hint = "; write a decimal point, and no thousands separator" if "," in word else ""
+                    return InputError(f"line {line}: {quoted(word)} is not a number{hint}")
+            if columns not in (None, len(words)):
+                return InputError(f"line {line}: {needs}, but the row is {quoted(' '.join(words))}")
+        return InputError(f"the section that starts on line {self.first_line} holds more than numbers")
+
+
+def node_ids(numbers: Floats) -> Ints:
+    if (faulty := numbers[~(np.abs(numbers) < MAX_VALUE) | (numbers != np.rint(numbers))]).size:
+        raise InputError(f"{faulty[0]} is not a node id: ids are whole numbers below 2^53")
+    return numbers.astype(np.int64)

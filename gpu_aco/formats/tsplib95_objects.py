@@ -1,0 +1,15 @@
+"""Problem objects of the tsplib95 package."""
+
+from typing import Any
+
+from gpu_aco.errors import InputError
+from gpu_aco.formats.document import split
+from gpu_aco.formats.tsplib import to_problem
+from gpu_aco.problem import Problem
+
+
+def from_tsplib95(problem: Any) -> Problem:
+    """Takes the object's data, not its distances: matrices count from 1, and GEO uses the format's π."""
+    if not hasattr(problem, "render"):
+        raise InputError(f"expected a tsplib95 problem, not {type(problem).__name__}")
+    return to_problem(split(problem.render()), default_name="tsplib95")
