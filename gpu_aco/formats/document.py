@@ -56,7 +56,7 @@ def split(text: str) -> Document:
     """Everything after EOF, and any header line that is not a field, is passed over."""
     if not text or text.isspace():
         raise InputError("the file is empty")
-    text = "\n" + text.rstrip("\0\x1a")  # DOS editors end a file with Ctrl-Z
+    text = "\n" + text.lstrip("\ufeff").rstrip("\0\x1a")  # editors leave extra byte-order marks, and Ctrl-Z
     document = Document()
     line = position = 0
     keyword = _KEYWORD.search(text)
@@ -65,7 +65,8 @@ def split(text: str) -> Document:
         position = keyword.end()
         following = _KEYWORD.search(text, position)
         if keyword["key"]:
-            _add_field(document, keyword["key"].upper(), keyword["value"].strip(), line)
+            value = keyword["value"].strip().strip(",;")  # a spreadsheet pads lines with its separator
+            _add_field(document, keyword["key"].upper(), value, line)
         else:
             name = keyword["section"].upper().removesuffix("_SECTION") + "_SECTION"
             if name in document.sections:

@@ -13,7 +13,9 @@ from gpu_aco.formats.text import quoted
 from gpu_aco.problem.checks import MAX_VALUE
 from gpu_aco.problem.metrics import Floats, Ints
 
-_PIECE = r"(?s).{1,1000000}\S*"  # bounds the parser's memory; never cuts a number in two
+PIECE_LETTERS = 1_000_000  # bounds the parser's memory, which is many times that of its text
+
+_PIECE = rf"(?s).{{1,{PIECE_LETTERS}}}\S*"  # never cuts a number in two
 _REMARK = r"(?im)(?:#|^[^\S\n]*+COMMENT).*"
 _NUMBER = r"(?ai)[+-]?(?:(?:\d++\.?\d*+|\.\d++)(?:e[+-]?\d++)?|inf|infinity|nan)"
 
@@ -30,7 +32,7 @@ class Section:
         if any(mark in text for mark in "#Cc"):
             text = re.sub(_REMARK, "", text)
         if "," in text:
-            # A comma between digits is a separator only where nothing else is: otherwise it may be a decimal one.
+            # A comma between digits separates only where nothing else does: otherwise it may be decimal.
             otherwise_separated = re.search(r"\d(?:[^\S\n]|;)++[-+.\d]", text)
             text = re.sub(r",(?!\S)" if otherwise_separated else ",", " ", text)
         return text.replace(";", " ").replace("\N{MINUS SIGN}", "-")
@@ -38,7 +40,11 @@ class Section:
     def flat(self) -> Floats:
         """All the numbers, wherever the lines break."""
         pieces = (piece[0].replace("\n", " ") for piece in re.finditer(_PIECE, self._plain))
-        return np.concatenate([np.empty(0), *(self._parse([piece])[0] for piece in pieces if piece.strip())])
+        try:
+            parts = [np.loadtxt([piece], ndmin=1, comments=None) for piece in pieces if piece.strip()]
+        except ValueError:
+            raise self._fault() from None
+        return np.concatenate([np.empty(0), *parts])
 
     def table(self, columns: int, needs: str) -> Floats:
         """A row a line. `needs` says what a row should hold."""
@@ -51,12 +57,6 @@ class Section:
         if rows.shape[1] != columns:
             raise self._fault(columns, needs)
         return rows
-
-    def _parse(self, lines: list[str]) -> Floats:
-        try:
-            return np.loadtxt(lines, ndmin=2, comments=None)
-        except ValueError:
-            raise self._fault() from None
 
     def _lines(self) -> Iterator[tuple[int, list[str]]]:
         for line, text in enumerate(io.StringIO(self._plain), self.first_line):

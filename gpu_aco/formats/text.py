@@ -3,11 +3,9 @@
 import gzip
 import io
 import os
-import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from charset_normalizer import from_bytes
 
@@ -18,7 +16,7 @@ Source = str | os.PathLike[str]
 STDIN = "-"
 MAX_BYTES = 2 << 30  # about 50 million points, or a full matrix of 18,000 cities
 MAX_EXPANSION = 100  # instances shrink 2 to 5 times under gzip, and a file of one repeated byte 1,000 times
-FREE_EXPANSION_BYTES = 64 << 20  # small files may expand by any factor
+FREE_EXPANSION_BYTES = 32 << 20  # on top of that, so that small files may expand by any factor
 _CHUNK_BYTES = 1 << 20
 
 
@@ -47,12 +45,10 @@ def faults_of(source: Source) -> Iterator[None]:
 
 def read_text(source: Source) -> str:
     """The text, with every kind of line end turned into a newline."""
-    with (
-        Path(source).open("rb") if source != STDIN else open(sys.stdin.fileno(), "rb", closefd=False) as file
-    ):
-        data = _read(file, MAX_BYTES, f"the file is larger than {MAX_BYTES >> 30} GiB")
+    with open(0 if source == STDIN else source, "rb", closefd=source != STDIN) as file:
+        data = _join(_chunks(file))
     if data.startswith(b"\x1f\x8b"):
-        data = _unpack(data)
+        data = _join(_unpacked_chunks(io.BytesIO(data)))
     # Columns of numbers look like noise to the library, so its plausibility threshold is lifted.
     match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
     if match is None:
@@ -60,19 +56,27 @@ def read_text(source: Source) -> str:
     return io.IncrementalNewlineDecoder(None, translate=True).decode(str(match), final=True)
 
 
-def _unpack(data: bytes) -> bytes:
-    limit = min(MAX_BYTES, max(FREE_EXPANSION_BYTES, MAX_EXPANSION * len(data)))
-    fault = f"the gzip data expands to more than {limit >> 20} MiB; if that is right, unpack it first"
+def _chunks(file: io.BufferedIOBase) -> Iterator[bytes]:
+    return iter(lambda: file.read(_CHUNK_BYTES), b"")
+
+
+def _unpacked_chunks(packed: io.BytesIO) -> Iterator[bytes]:
     try:
-        return _read(gzip.GzipFile(fileobj=io.BytesIO(data)), limit, fault)
+        with gzip.GzipFile(fileobj=packed) as file:
+            for chunk in _chunks(file):
+                if file.tell() > FREE_EXPANSION_BYTES + MAX_EXPANSION * packed.tell():
+                    raise InputError(
+                        f"the gzip data expands over {MAX_EXPANSION} times; if that is right, unpack it first"
+                    )
+                yield chunk
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise InputError(f"the gzip data is truncated or damaged ({error})") from None
 
 
-def _read(file: io.BufferedIOBase, limit: int, fault: str) -> bytes:
+def _join(chunks: Iterator[bytes]) -> bytes:
     data = io.BytesIO()
-    while chunk := file.read(_CHUNK_BYTES):
+    for chunk in chunks:
         data.write(chunk)
-        if data.tell() > limit:
-            raise InputError(fault)
+        if data.tell() > MAX_BYTES:
+            raise InputError(f"the file is larger than {MAX_BYTES >> 30} GiB")
     return data.getvalue()

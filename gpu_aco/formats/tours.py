@@ -24,6 +24,10 @@ def load_tour(path: Source, problem: Problem) -> Ints:
 
 def save_tour(path: Source, problem: Problem, tour: ArrayLike) -> None:
     """Writes a checked tour. The path holds either its old content or the whole tour, never a part."""
+    write_atomically(path, tour_text(problem, tour))
+
+
+def tour_text(problem: Problem, tour: ArrayLike) -> str:
     order = checked_tour(tour, problem.ids)
     lines = [
         f"NAME : {printable(problem.name)}.tour",
@@ -35,13 +39,13 @@ def save_tour(path: Source, problem: Problem, tour: ArrayLike) -> None:
         str(_END),
         "EOF\n",
     ]
-    write_atomically(path, "\n".join(lines))
+    return "\n".join(lines)
 
 
 def _tour_section(text: str, problem: Problem) -> Section:
     document = split(text)
     if not (document.fields or document.sections):
-        return Section(text.rstrip().removesuffix("EOF"), first_line=1)
+        return Section(text.rstrip().removesuffix("EOF").strip("[]"), first_line=1)
     if "TOUR_SECTION" not in document.sections and (kind := document.word("TYPE")) not in ("TOUR", ""):
         raise InputError(f"not a tour: TYPE is {quoted(kind)}, and there is no TOUR_SECTION")
     if "DIMENSION" in document.fields and (cities := document.dimension()) != problem.cities:
@@ -50,7 +54,7 @@ def _tour_section(text: str, problem: Problem) -> Section:
 
 
 def _only_tour(numbers: Ints) -> Ints:
-    stops = numbers[numbers != _END]
+    stops: Ints = numbers[numbers != _END]
     if (numbers[: len(stops)] == _END).any():
         raise InputError(f"more nodes follow the {_END} that ends the tour; give one tour a file")
     returns_to_start = len(stops) > 1 and stops[0] == stops[-1]
@@ -59,7 +63,7 @@ def _only_tour(numbers: Ints) -> Ints:
 
 def _indices(stops: Ints, ids: Ints) -> Ints:
     by_id = np.argsort(ids)
-    indices = by_id[np.searchsorted(ids, stops, sorter=by_id).clip(max=len(ids) - 1)]
+    indices: Ints = by_id[np.searchsorted(ids, stops, sorter=by_id).clip(max=len(ids) - 1)]
     if (unknown := stops[ids[indices] != stops]).size:
         raise InputError(
             f"the tour has node {unknown[0]}, which the problem lacks "

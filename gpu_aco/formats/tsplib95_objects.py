@@ -12,4 +12,6 @@ def from_tsplib95(problem: Any) -> Problem:
     """Takes the object's data, not its distances: matrices count from 1, and GEO uses the format's π."""
     if not hasattr(problem, "render"):
         raise InputError(f"expected a tsplib95 problem, not {type(problem).__name__}")
-    return to_problem(split(problem.render()), default_name="tsplib95")
+    document = split(problem.render())
+    document.fields.setdefault("DIMENSION", str(len(problem.node_coords)))  # objects built in code omit it
+    return to_problem(document, default_name="tsplib95")
