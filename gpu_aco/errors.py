@@ -11,3 +11,14 @@ class InputError(GpuAcoError, ValueError):
 
 class BackendError(GpuAcoError, RuntimeError):
     """A backend that does not work here, or cannot hold the job."""
+
+
+class Unavailable(BackendError):
+    """A backend that is not installed, or has no hardware to run on."""
+
+    def __init__(self, backend: str, reason: str, fix: str) -> None:
+        super().__init__(backend, reason, fix)
+        self.backend, self.reason, self.fix = backend, reason, fix
+
+    def __str__(self) -> str:
+        return f"the {self.backend} backend does not work here: {self.reason}; {self.fix}"

@@ -1,0 +1,54 @@
+"""Where the search runs: `cuda` and `cpu` launch the kernels, `numpy` needs no compiled code."""
+
+from typing import NamedTuple
+
+from gpu_aco.backends.cpu import Cpu, usable_cores
+from gpu_aco.backends.cuda import Cuda
+from gpu_aco.backends.device import Device
+from gpu_aco.errors import BackendError, Unavailable
+
+GPU_START_SECONDS = 2.0
+
+
+class Status(NamedTuple):
+    name: str
+    works: bool
+    detail: str  # the hardware, or why it does not work
+    fix: str | None
+
+
+def survey() -> list[Status]:
+    """Tries every backend."""
+    statuses = []
+    for kind in (Cuda, Cpu):
+        try:
+            device = kind()
+        except Unavailable as error:
+            statuses.append(Status(kind.name, False, error.reason, error.fix))
+        except BackendError as error:
+            statuses.append(Status(kind.name, False, str(error), None))
+        else:
+            statuses.append(Status(kind.name, True, device.hardware, None))
+            device.close()
+    return [*statuses, Status("numpy", True, "one thread; whole-tour algorithms only", None)]
+
+
+def repays_gpu(cities: int, seconds: float | None, threads: int | None) -> bool:
+    """Whether the job is large enough to repay starting a GPU."""
+    return cities * 16 >= 1000 * (threads or usable_cores()) and (seconds is None or seconds >= GPU_START_SECONDS)
+
+
+def open_device(backend: str, threads: int | None, index: int | None, large: bool) -> tuple[Device | None, str | None]:
+    """The device to launch kernels on, or None for `numpy`; and a notice if `auto` had to settle for that."""
+    if backend == "cuda" or (backend == "auto" and index is not None):
+        return Cuda(index), None
+    if backend != "auto":
+        return (Cpu(threads) if backend == "cpu" else None), None
+    notice = None
+    for kind in (Cuda, Cpu) if large else (Cpu, Cuda):
+        try:
+            return (Cpu(threads) if kind is Cpu else Cuda()), None
+        except Unavailable as error:
+            if kind is Cpu:
+                notice = f"using the slow numpy backend: {error.reason}; {error.fix}"
+    return None, notice

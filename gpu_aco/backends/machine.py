@@ -1,0 +1,101 @@
+"""One problem loaded on one device: the kernels' state, its arrays, and launches of bounded duration."""
+
+import math
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpu_aco.backends.device import Buffer, Device
+from gpu_aco.backends.graph import LEAF, NEAR, Graph
+from gpu_aco.backends.layout import CONSTANTS, ELEMENTS, STRUCTS
+from gpu_aco.errors import BackendError
+
+LAUNCH_SECONDS = 0.04  # what one launch aims to take, so that a time limit or Ctrl-C is noticed soon
+
+Work = Iterator[None]  # yields wherever the run may stop
+
+
+class Machine:
+    def __init__(self, device: Device, graph: Graph, seed: int) -> None:
+        self.device, self.graph = device, graph
+        self.cities = graph.cities
+        self.leaves = math.ceil(graph.cities / LEAF)
+        self.blocks = math.ceil(graph.cities / CONSTANTS["BLOCK"])
+        self.state: Any = STRUCTS["State"](seed=seed)
+        self.arrays: dict[str, Buffer] = {}  # by field name; the state holds only their addresses
+        self.seconds: dict[str, float] = {}  # spent in each kernel
+        self._teams_a_launch: dict[str, int] = {}
+        self._steps_a_launch: dict[str, int] = {}
+
+        self.require(sum(getattr(value, "nbytes", 0) for value in graph.fields.values()))
+        self.set(self.state.graph, **graph.fields)
+        self.allocate(self.state.graph, near_length=(self.cities, NEAR))
+        self.launch("measure_candidates", self.blocks)
+
+    def require(self, size: int) -> None:
+        """Refuses a job that would not fit, before anything is allocated for it."""
+        if size > 1 << 28 and size > (free := self.device.free_bytes()):
+            raise BackendError(
+                f"this job needs {size / 1e9:.1f} GB and the {self.device.name} backend has {free / 1e9:.1f} GB "
+                "free; use fewer ants or elite tours, or another backend"
+            )
+
+    def allocate(self, struct: Any, **shapes: tuple[int, ...]) -> None:
+        """Points the struct's fields at new arrays of zeros, of the type that the kernels declare."""
+        for field, shape in shapes.items():
+            self.arrays.pop(field, None)
+            self.arrays[field] = self.device.zeros(shape, ELEMENTS[type(struct).__name__, field])
+            setattr(struct, field, self.device.address(self.arrays[field]))
+
+    def set(self, struct: Any, **values: Any) -> None:
+        """Sets the struct's fields. Arrays are copied to the device."""
+        for field, value in values.items():
+            if isinstance(value, np.ndarray):
+                self.allocate(struct, **{field: value.shape})
+                self.device.write(self.arrays[field], value)
+            else:
+                setattr(struct, field, value)
+
+    def read(self, field: str, row: int | None = None) -> NDArray[Any]:
+        return self.device.read(self.arrays[field] if row is None else self.arrays[field][row])
+
+    def launch(self, kernel: str, teams: int, first: int = 0) -> float:
+        """Returns the seconds it took."""
+        began = time.perf_counter()
+        self.state.first_team = first
+        self.device.launch(kernel, self.state, teams)
+        seconds = time.perf_counter() - began
+        self.seconds[kernel] = self.seconds.get(kernel, 0.0) + seconds
+        return seconds
+
+    def run(self, kernel: str, teams: range) -> Work:
+        """Launches the teams a share at a time. They are independent, so the shares do not affect the result."""
+        first = teams.start
+        while first < teams.stop:
+            share = self._teams_a_launch.get(kernel, self.device.width)
+            count = min(share, teams.stop - first)
+            seconds = self.launch(kernel, count, first)
+            self._teams_a_launch[kernel] = max(self.device.width, _paced(share, count, seconds))
+            first += count
+            yield
+
+    def sweep(self, kernel: str, tours: range, steps: range) -> Work:
+        """As `run`, for kernels that take a team through a range of steps and can resume anywhere."""
+        begin = steps.start
+        while begin < steps.stop:
+            share = self._steps_a_launch.get(kernel, 4096)
+            count = min(share, steps.stop - begin)
+            self.state.begin, self.state.end = begin, begin + count
+            before = self.seconds.get(kernel, 0.0)
+            yield from self.run(kernel, tours)
+            waves = math.ceil(len(tours) / self.device.width)
+            self._steps_a_launch[kernel] = _paced(share, count, (self.seconds[kernel] - before) / waves)
+            begin += count
+
+
+def _paced(share: int, done: int, seconds: float) -> int:
+    """How much the next launch should take on. It grows by steps, since a short launch says little."""
+    return max(1, min(int(done * LAUNCH_SECONDS / max(seconds, 1e-9)), max(share, 8 * done)))

@@ -1,0 +1,58 @@
+// A rearrangement of a tour that leaves its arrays alone: segments of positions, sorted by where they start,
+// each mapped to its new place. It lives in the team's shared memory; every step costs O(segments).
+#pragma once
+#include "edit.cuh"
+
+// Position p moves to origin + sign·p.
+struct Mapping {
+    int origin, sign;
+    DEVICE int image(int at) const { return origin + sign * at; }
+};
+
+template <class Segment, int ROOM> struct SegmentStore {
+    Segment segment[ROOM];
+    int start[ROOM + 1];  // and the number of cities after the last
+};
+
+template <class Segment, int ROOM> struct Segments {
+    SegmentStore<Segment, ROOM>& store;
+    int count = 1;
+
+    DEVICE void reset(int cities, Segment whole) {
+        sync();
+        if (lane() == 0) store.segment[0] = whole, store.start[0] = 0, store.start[1] = cities;
+        count = 1;
+        sync();
+    }
+
+    DEVICE int find(int at) const {
+        int low = 0;
+        for (int size = count; size > 1; size -= size / 2) low += store.start[low + size / 2] <= at ? size / 2 : 0;
+        return low;
+    }
+
+    // Makes a segment start at `at`. Returns its index, or 0 if there already was one.
+    DEVICE int split(int at) {
+        int index = find(at);
+        if (store.start[index] == at) return 0;
+        for (int top = count - 1; top >= index; top -= LANES) {
+            int i = greater(top - lane(), index), end = store.start[i + 1];
+            Segment segment = store.segment[i];
+            sync();
+            if (top - lane() >= index) store.segment[i + 1] = segment, store.start[i + 2] = end;
+        }
+        sync();
+        if (lane() == 0) store.start[index + 1] = at;
+        count++;
+        sync();
+        return index + 1;
+    }
+
+    DEVICE void copy_from(const Segments& other) {
+        sync();
+        count = other.count;
+        for (int i = lane(); i < count; i += LANES) store.segment[i] = other.store.segment[i];
+        for (int i = lane(); i <= count; i += LANES) store.start[i] = other.store.start[i];
+        sync();
+    }
+};

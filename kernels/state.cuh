@@ -1,0 +1,108 @@
+// Everything a kernel is told, passed by value as one struct. Python builds its view of these structs and
+// constants from this file (gpu_aco/backends/layout.py), so keep to one `type name;` a line.
+#pragma once
+#include "team.cuh"
+
+constexpr int NEAR = 10;         // candidates a city for the daemon and the hybrid ants
+constexpr int LEAF = 32;         // cities a bounding box, and boxes a group: one word of a visited set
+constexpr int BLOCK = 256;       // cities a team, in kernels that treat every city alike
+constexpr int EDIT_WORDS = 1024; // room for one ant's proposals in a round
+constexpr int SATURATED = 2147483647;  // a stored candidate length that did not fit
+
+constexpr int EUCLIDEAN_2D = 0;
+constexpr int CEILING_2D = 1;
+constexpr int EUCLIDEAN_3D = 2;
+constexpr int MANHATTAN = 3;
+constexpr int MAXIMUM = 4;
+constexpr int PSEUDO_EUCLIDEAN = 5;
+constexpr int SPHERE = 6;
+constexpr int MATRIX = 7;
+
+constexpr int FOLLOWED = 0;   // the tallies: cycles that followers weighed,
+constexpr int SCOUTED = 1;    // kicks that scouts repaired,
+constexpr int OUTGROWN = 2;   // proposals dropped for their size,
+constexpr int COMMITTED = 3;  // edits that shortened a tour,
+constexpr int DIFFERING = 4;  // and edges that followers did not find in the tour they followed
+constexpr int TALLIES = 5;
+
+// The problem, with cities renumbered in k-d tree order.
+struct Graph {
+    int cities;
+    int metric;
+    double radius;            // of the sphere, in length units
+    const double* plane;      // [cities][2]
+    const double* height;     // [cities], or null in the plane
+    const i64* matrix;        // [cities][cities], or null
+    const int* near;          // [cities][NEAR], nearest first
+    int* near_length;         // [cities][NEAR]
+    const double* leaf_box;   // [leaves][6]: low and high corner; null for a matrix
+    const double* group_box;  // [groups][6]
+};
+
+// The tours that ants build, which in `hybrid` are the elite.
+struct Tours {
+    int count;
+    int* order;     // [count][cities]
+    int* position;  // [count][cities]: the inverse of order
+    i64* length;    // [count]
+    u32* visited;   // [count][leaves]
+};
+
+// Pheromone on candidate edges. The last two slots of a row hold those of the best tour's edges that are not
+// candidates, or the city itself.
+struct Trails {
+    int width;
+    int* city;          // [cities][width]
+    float* pheromone;   // [cities][width]: τ
+    float* visibility;  // [cities][width]: η^β, relative to the city's nearest neighbour
+    int* best_links;    // [cities][2], or -1 before the first best tour
+    double alpha;
+    double beta;
+    u32 exploit_below;  // q0, out of 2^24
+};
+
+// τ ← keep·τ + add
+struct Update {
+    float keep;
+    float add;
+};
+
+struct Elite {
+    int followers;        // a tour and round
+    int scouts;           // a tour and round
+    int stretch;          // cities a follower
+    int kicks;            // a scout
+    double temperature;   // T, in length units for one unit of `crowding`
+    double share;         // the pheromone of an edge that no elite tour has, in tours
+    u64* links;           // [count][cities]: both neighbours, the lesser in the low half
+    int* usage;           // [cities][NEAR]: f, the elite tours on each candidate edge
+    const int* crowding;  // [count + 1]: the growth of f·ln f from f to f + 1
+    int* edits;           // [count][followers + scouts][EDIT_WORDS]
+    int* edit_words;      // [count][followers + scouts]
+    u64* tallies;         // [count][TALLIES]
+    double x0;
+    double x1;
+    double x2;
+    double x3;
+    double x4;
+    double x5;
+    double x6;
+    double x7;
+};
+
+struct State {
+    Graph graph;
+    Tours tours;
+    Trails trails;
+    Elite elite;
+    u64 seed;
+    u64 round;
+    int first_team;     // of this launch
+    int begin;          // the steps, or cities, that this launch covers in each tour
+    int end;
+    int exchanges;      // the daemon's moves: 2 for 2-opt, 3 for 3-opt
+    int source;         // the tour to adopt
+    int runners_up;     // N
+    Update update;
+    Update runner_up_update;
+};

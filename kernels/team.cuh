@@ -1,0 +1,166 @@
+// A team is the set of lanes that runs one ant, or one tour. Kernels loop with
+// `for (int i = lane(); i < count; i += LANES)` and meet in the primitives below, which every lane must reach.
+// A team is a warp on the GPU, one lane on the CPU, and 32 fibers in the tests.
+//
+// Code outside such loops runs on every lane with the same values. It leaves writes to lane 0, with a sync()
+// between a write and any other lane's access on either side of it.
+#pragma once
+
+using u8 = unsigned char;
+using u16 = unsigned short;
+using u32 = unsigned int;
+using u64 = unsigned long long;
+using i64 = long long;
+
+#if defined(__CUDACC__)
+
+#define DEVICE __device__ __forceinline__
+#define RARE __device__ __noinline__
+#define UNROLLED _Pragma("unroll")
+constexpr int LANES = 32;
+constexpr u32 ALL_LANES = 0xffffffffu;
+
+DEVICE int lane() { return threadIdx.x; }
+DEVICE void sync() { __syncwarp(); }
+DEVICE u32 ballot(bool vote) { return __ballot_sync(ALL_LANES, vote); }
+template <class T> DEVICE T broadcast(T value, int from) { return __shfl_sync(ALL_LANES, value, from); }
+template <class T> DEVICE T team_sum(T value) {
+    for (int step = 16; step; step /= 2) value += __shfl_xor_sync(ALL_LANES, value, step);
+    return value;
+}
+DEVICE u32 team_min(u32 value) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_min_sync(ALL_LANES, value);
+#else
+    for (int step = 16; step; step /= 2) value = min(value, __shfl_xor_sync(ALL_LANES, value, step));
+    return value;
+#endif
+}
+DEVICE u32 prefix_sum(u32 value) {  // inclusive
+    for (int step = 1; step < 32; step *= 2) {
+        u32 below = __shfl_up_sync(ALL_LANES, value, step);
+        if (lane() >= step) value += below;
+    }
+    return value;
+}
+
+DEVICE int count_bits(u32 bits) { return __popc(bits); }
+DEVICE int lowest_bit(u32 bits) { return __ffs(bits) - 1; }
+DEVICE double square_root(double x) { return sqrt(x); }
+DEVICE double round_up(double x) { return ceil(x); }
+DEVICE void atomic_add(int* total, int amount) { atomicAdd(total, amount); }
+DEVICE void atomic_add(u64* total, u64 amount) { atomicAdd(total, amount); }
+DEVICE u32 atomic_read(const u32* word) { return *(const volatile u32*)word; }
+DEVICE u32 compare_and_swap(u32* word, u32 expected, u32 value) { return atomicCAS(word, expected, value); }
+
+#else
+
+#define DEVICE inline
+#define RARE __attribute__((noinline)) inline
+#define UNROLLED
+
+#if defined(EMULATED_LANES)
+
+constexpr int LANES = 32;
+int lane();
+// Waits for all lanes, checks that they came from the same source line, and returns what each one brought.
+const u64* gather(u64 value, int line);
+#define CALLER int line = __builtin_LINE()
+
+inline void sync(CALLER) { gather(0, line); }
+template <class T> T broadcast(T value, int from, CALLER) { return T(gather(u64(value), line)[from]); }
+template <class T, class Fold> T fold_lanes(T value, int count, int line, Fold fold) {
+    const u64* all = gather(u64(value), line);
+    T result = T(all[0]);
+    for (int i = 1; i < count; i++) result = fold(result, T(all[i]));
+    return result;
+}
+template <class T> T team_sum(T value, CALLER) {
+    return fold_lanes(value, LANES, line, [](T a, T b) { return a + b; });
+}
+inline u32 team_min(u32 value, CALLER) {
+    return fold_lanes(value, LANES, line, [](u32 a, u32 b) { return a < b ? a : b; });
+}
+inline u32 prefix_sum(u32 value, CALLER) {
+    return fold_lanes(value, lane() + 1, line, [](u32 a, u32 b) { return a + b; });
+}
+inline u32 ballot(bool vote, CALLER) { return team_sum(u32(vote) << lane(), line); }
+
+#else
+
+constexpr int LANES = 1;
+constexpr int lane() { return 0; }
+inline void sync() {}
+inline u32 ballot(bool vote) { return vote; }
+template <class T> T broadcast(T value, int) { return value; }
+template <class T> T team_sum(T value) { return value; }
+inline u32 team_min(u32 value) { return value; }
+inline u32 prefix_sum(u32 value) { return value; }
+
+#endif
+
+inline int count_bits(u32 bits) { return __builtin_popcount(bits); }
+inline int lowest_bit(u32 bits) { return __builtin_ctz(bits); }
+inline double square_root(double x) { return __builtin_sqrt(x); }
+inline double round_up(double x) { return __builtin_ceil(x); }
+template <class T> void atomic_add(T* total, T amount) { __atomic_fetch_add(total, amount, __ATOMIC_RELAXED); }
+inline u32 atomic_read(const u32* word) { return __atomic_load_n(word, __ATOMIC_RELAXED); }
+inline u32 compare_and_swap(u32* word, u32 expected, u32 value) {
+    __atomic_compare_exchange_n(word, &expected, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+    return expected;
+}
+
+#endif
+
+// The rest is built from the primitives, once for all three.
+
+constexpr i64 ENDLESS = 0x3fffffffffffffffLL;  // beyond any length, and safe to add one to
+
+template <class T> DEVICE T lesser(T a, T b) { return a < b ? a : b; }
+template <class T> DEVICE T greater(T a, T b) { return a < b ? b : a; }
+template <class To, class From> DEVICE To same_bits(From value) {
+    union { From from; To to; } both = {value};
+    return both.to;
+}
+
+DEVICE u32 team_max(u32 value) { return ~team_min(~value); }
+
+// The lane with the least cost; among equals, the one with the least rank.
+DEVICE int cheapest_lane(i64 cost, u32 rank) {
+    if (LANES == 1) return 0;
+    u32 high = u32(u64(cost) >> 32) ^ 0x80000000u, low = u32(cost);
+    bool ahead = team_min(high) == high;
+    ahead &= team_min(ahead ? low : ~0u) == low;
+    ahead &= team_min(ahead ? rank : ~0u) == rank;
+    return lowest_bit(ballot(ahead));
+}
+
+// The least i below `count` that passes the test, or -1. Lane i % LANES tests i.
+template <class Test> DEVICE int first_of(int count, Test test) {
+    for (int base = 0; base < count; base += LANES)
+        if (u32 votes = ballot(base + lane() < count && test(base + lane()))) return base + lowest_bit(votes);
+    return -1;
+}
+
+// The whole team visits, in order, each i below `count` that passes the test. Up to LANES tests run ahead of
+// the visits, so a visit must be harmless when its test has gone stale.
+template <class Test, class Visit> DEVICE void each_of(int count, Test test, Visit visit) {
+    for (int base = 0; base < count; base += LANES)
+        for (u32 votes = ballot(base + lane() < count && test(base + lane())); votes; votes &= votes - 1)
+            visit(base + lowest_bit(votes));
+}
+
+// Runs `write(i, read(i))` for i below `count`, for reads that do not depend on these writes. A warp issues
+// several reads before it waits for the first, which a plain loop over aliasing arrays cannot do.
+template <class Read, class Write> DEVICE void stream(int count, Read read, Write write) {
+    constexpr int DEPTH = LANES == 1 ? 1 : 8;
+    for (int base = lane(); base < count; base += DEPTH * LANES) {
+        decltype(read(0)) held[DEPTH] = {};
+        UNROLLED for (int j = 0; j < DEPTH; j++)
+            if (base + j * LANES < count) held[j] = read(base + j * LANES);
+        UNROLLED for (int j = 0; j < DEPTH; j++)
+            if (base + j * LANES < count) write(base + j * LANES, held[j]);
+    }
+}
+
+struct NoScratch {};
