@@ -1,0 +1,3 @@
+from gpu_aco.cli import main
+
+main()
