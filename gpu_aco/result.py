@@ -1,7 +1,7 @@
 """What a run reports: its progress on the way, and its result."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,14 @@ class Progress:
     algorithm: str
 
 
+class Improvement(NamedTuple):
+    """A new best tour. One that an algorithm starts from has iteration 0."""
+
+    seconds: float
+    iteration: int
+    length: int | float
+
+
 @dataclass(frozen=True, eq=False)
 class Result:
     name: str
@@ -35,10 +43,23 @@ class Result:
     iterations: int
     seconds: float
     stopped_by: str  # "time", "iterations", "target", "converged" or "interrupt"
-    settings: dict[str, Any]
+    settings: dict[str, Any]  # as used; None where a value changes during the run
+    history: tuple[Improvement, ...] = field(repr=False)
+    branching_factor: float | None  # of the last trails, with λ = 0.05; None without whole-tour ants
     notice: str | None = None  # one line that the user should see
+
+    @property
+    def best_iteration(self) -> int:
+        return self.history[-1].iteration
+
+    @property
+    def best_seconds(self) -> float:
+        return self.history[-1].seconds
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `gpu-aco solve --json` prints."""
-        plain = {name: value for name, value in vars(self).items() if name not in ("ids", "notice")}
-        return {"format_version": FORMAT_VERSION, **plain, "tour": self.ids.tolist()}
+        plain = {
+            name: value for name, value in vars(self).items() if name not in ("ids", "history", "notice")
+        }
+        best = {"best_iteration": self.best_iteration, "best_seconds": self.best_seconds}
+        return {"format_version": FORMAT_VERSION, **plain, **best, "tour": self.ids.tolist()}

@@ -28,11 +28,14 @@ class Option(NamedTuple):
         kind, noun = (Integral, "a whole number") if self.type is int else (Real, "a number")
         numeric = isinstance(value, kind) and not isinstance(value, bool)
         if not numeric or not self.least <= value <= self.most or value == math.inf:
-            span = f"of at least {self.least}" if self.most == math.inf else f"from {self.least} to {self.most}"
+            span = (
+                f"of at least {self.least}" if self.most == math.inf else f"from {self.least} to {self.most}"
+            )
             raise InputError(f"{self.name} must be {noun} {span}, not {value!r}")
         return self.type(value)
 
 
+_PHEROMONE = 1e-100, 1e100  # any ratio of two is still a float
 _OPTIONS = {
     option.name: option
     for option in (
@@ -42,11 +45,24 @@ _OPTIONS = {
         Option("beta", float, "β, the weight of nearness in an ant's choice.", 0, 20),
         Option("q0", float, "The chance that an ant takes the most attractive edge outright.", 0, 1),
         Option("candidates", int, "Nearest neighbours that an ant chooses among.", 1, 30),
-        Option("rho", float, "ρ, evaporation on the best tour's edges.", 0, 1),
+        Option("rho", float, "ρ, the share of pheromone that evaporates.", 0, 1),
+        Option("tau0", float, "τ0, the pheromone that every edge starts with.", *_PHEROMONE),
+        Option("deposit", float, "Q: a tour of length L leaves Q/L on its edges.", *_PHEROMONE),
+        Option("elitist_weight", float, "e: the best tour deposits as e ants would.", 0, 1e9),
+        Option("best_tour", str, "The best tour that deposits.", choices=("so-far", "iteration")),
+        Option("best_every", int, "The best tour so far deposits every Nth iteration; 0 for never."),
+        Option("tau_max", float, "τmax, if it is not to follow the best length.", *_PHEROMONE),
+        Option("tau_min", float, "τmin, if it is not to follow τmax.", 0, _PHEROMONE[1]),
+        Option("tau_ratio", float, "τmin as a share of τmax.", 0, 1),
         Option("xi", float, "ξ, the strength of the local update.", 0, 1),
         Option("rho2", float, "ρ2, evaporation on the runners-up.", 0, 1),
-        Option("runners_up", int, "N, the runners-up reinforced at each city.", 1, 1_000_000),
-        Option("elite", int, "Elite tours; by default, as many as the budget can bring to agree.", 1, 100_000),
+        Option("runners_up", int, "N, the number of runners-up.", 1, 1_000_000),
+        Option(
+            "runners_up_are", str, "Each city's next edges, or the next tours.", choices=("edges", "tours")
+        ),
+        Option(
+            "elite", int, "Elite tours; by default, as many as the budget can bring to agree.", 1, 100_000
+        ),
         Option("scouts", float, "Scouts' kicks for each 1,000 cities of a tour in a round.", 0, 1000),
         Option("followers", float, "Times that followers pass over each tour in a round.", 0, 16),
         Option("crowding", float, "The starting penalty on crowded edges, in local edge lengths.", 0, 10),
@@ -61,7 +77,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         for setting in fields(self):
-            if (value := getattr(self, setting.name)) is not None:
+            if setting.name in _OPTIONS and (value := getattr(self, setting.name)) is not None:
                 object.__setattr__(self, setting.name, _OPTIONS[setting.name].checked(value))
 
 
@@ -75,29 +91,68 @@ class Hybrid(Settings):
 
 @dataclass(frozen=True)
 class WholeTour(Settings):
-    """`ants`, `alpha`, `beta`, `rho`, `xi` and `runners_up` default to the values of Lalbakhsh et al. (2013)."""
+    """docs/algorithms.md gives the source of each default. None is derived from the problem."""
 
     ants: int = 25
     beta: float = 2.0
     rho: float = 0.5
     candidates: int = 14
+    tau0: float | None = None
+
+
+@dataclass(frozen=True)
+class AntSystem(WholeTour):
+    deposit: float = 1.0
+
+
+@dataclass(frozen=True)
+class Elitist(AntSystem):
+    elitist_weight: float | None = None
+    best_tour: str = "so-far"
+
+
+@dataclass(frozen=True)
+class MaxMin(AntSystem):
+    rho: float = 0.2
+    best_every: int | None = None
+    tau_max: float | None = None
+    tau_min: float | None = None
+    tau_ratio: float | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.tau_min is not None and self.tau_ratio is not None:
+            raise InputError("give tau_min or tau_ratio, not both")
+        if self.tau_min and self.tau_max and self.tau_min > self.tau_max:
+            raise InputError(f"tau_min must not be above tau_max, as {self.tau_min} is above {self.tau_max}")
+        if self.rho < _PHEROMONE[0] and self.tau_max is None:
+            raise InputError("with no evaporation, tau_max must be given: it is otherwise Q/(ρ·L*)")
 
 
 @dataclass(frozen=True)
 class Acs(WholeTour):
-    q0: float = 0.9
+    q0: float | None = None
     xi: float = 0.1
+    best_tour: str = "so-far"
 
 
 @dataclass(frozen=True)
-class Nonlinear(WholeTour):
-    q0: float = 0.9
+class Nonlinear(Acs):
     xi: float = 0.0
     rho2: float = 0.5
     runners_up: int = 20
+    runners_up_are: str = "edges"
 
 
-ALGORITHMS: dict[str, type[Settings]] = {"hybrid": Hybrid, "acs": Acs, "nonlinear": Nonlinear}
+ALGORITHMS: dict[str, type[Settings]] = {
+    "hybrid": Hybrid,
+    "as": AntSystem,
+    "elitist": Elitist,
+    "mmas": MaxMin,
+    "acs": Acs,
+    "acs-nn": Acs,
+    "nonlinear": Nonlinear,
+}
 
 
 def _takers(name: str) -> list[str]:
@@ -106,15 +161,20 @@ def _takers(name: str) -> list[str]:
 
 def options() -> list[Option]:
     """Every setting, its help naming the algorithms that take it."""
-    return [option._replace(help=f"{option.help} For {', '.join(_takers(name))}.") for name, option in _OPTIONS.items()]
+    return [
+        option._replace(help=f"{option.help} For {', '.join(_takers(name))}.")
+        for name, option in _OPTIONS.items()
+    ]
 
 
-def settings_for(algorithm: str, given: dict[str, Any]) -> Settings:
+def settings_for(algorithm: str, kind: type[Settings], given: dict[str, Any]) -> Settings:
     """A value of None stands for the default."""
-    Option("algorithm", str, "", choices=tuple(ALGORITHMS)).checked(algorithm)
     for name, value in given.items():
+        if name in kind.__dataclass_fields__:
+            continue
         if name not in _OPTIONS:
             raise InputError(f"there is no setting {name!r}; the settings are {', '.join(_OPTIONS)}")
-        if value is not None and algorithm not in _takers(name):
-            raise InputError(f"{name} does not apply to the algorithm {algorithm}, only to {', '.join(_takers(name))}")
-    return ALGORITHMS[algorithm](**{name: value for name, value in given.items() if value is not None})
+        if value is not None:
+            takers = ", ".join(_takers(name))
+            raise InputError(f"{name} does not apply to the algorithm {algorithm}, only to {takers}")
+    return kind(**{name: value for name, value in given.items() if value is not None})

@@ -7,21 +7,22 @@ import time as clock
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import asdict
-from importlib import import_module
 from typing import Any
 
 import numpy as np
 
 from gpu_aco import backends, formats
+from gpu_aco.algorithms import Algorithm, named
 from gpu_aco.algorithms.run import Run
 from gpu_aco.backends.device import Device
 from gpu_aco.backends.graph import Graph
 from gpu_aco.backends.kernel_ants import KernelAnts
 from gpu_aco.backends.machine import Machine
+from gpu_aco.backends.numpy_ants import NumpyAnts
 from gpu_aco.errors import InputError
 from gpu_aco.problem import Problem
 from gpu_aco.problem.candidates import Neighbourhood
-from gpu_aco.result import Progress, Result
+from gpu_aco.result import Improvement, Progress, Result
 from gpu_aco.settings import BACKENDS, Option, Settings, WholeTour, settings_for
 
 _LIMITS = (
@@ -45,7 +46,7 @@ def solve(
     backend: str = "auto",
     threads: int | None = None,
     device: int | None = None,
-    algorithm: str | None = None,
+    algorithm: str | Algorithm | None = None,
     progress: Callable[[Progress], bool | None] | None = None,
     started: float | None = None,
     **settings: Any,
@@ -57,7 +58,9 @@ def solve(
     `settings` are the algorithm's, as listed in docs/algorithms.md.
     """
     started = clock.monotonic() if started is None else started
-    for option, value in zip(_LIMITS, (time, iterations, target, seed, backend, threads, device), strict=True):
+    for option, value in zip(
+        _LIMITS, (time, iterations, target, seed, backend, threads, device), strict=True
+    ):
         if value is not None:
             option.checked(value)
     if device is not None and backend in ("cpu", "numpy"):
@@ -75,7 +78,8 @@ def solve(
         if algorithm is None:
             algorithm = "hybrid" if opened else "nonlinear"
             notice = notice and f"running nonlinear instead of hybrid, {notice}"
-        chosen = settings_for(algorithm, settings)
+        method = algorithm if isinstance(algorithm, Algorithm) else named(algorithm)
+        chosen = settings_for(method.name, method.settings, settings)
         neighbourhood = Neighbourhood(problem)
 
         def gap(length: float) -> float | None:
@@ -88,11 +92,12 @@ def solve(
 
         def interrupted() -> bool:
             length = round(run.length) if problem.integral else run.length
-            facts = length, gap(length), run.iterations, run.seconds, run.seconds_left, backend, algorithm
+            facts = length, gap(length), run.iterations, run.seconds, run.seconds_left, backend, method.name
             return bool(progress and progress(Progress(*facts)))
 
-        work = _search(algorithm, chosen, neighbourhood, opened, seed, run)
+        work = _search(method, chosen, neighbourhood, opened, seed, run)
         stopped_by = _drive(work, run, reached_target, interrupted)
+        branching_factor = run.trails().branching_factor() if run.trails else None
 
     tour = neighbourhood.restore(run.tour)
     length = problem.tour_length(tour)
@@ -104,15 +109,23 @@ def solve(
         tour=tour,
         ids=problem.ids[tour],
         distances=problem.distances,
-        algorithm=algorithm,
+        algorithm=method.name,
         backend=backend,
         seed=seed,
         iterations=run.iterations,
         seconds=run.seconds,
         stopped_by=stopped_by,
-        settings=asdict(chosen),
+        settings=asdict(chosen) | run.derived,
+        history=_history(run, length),
+        branching_factor=branching_factor,
         notice=notice,
     )
+
+
+def _history(run: Run, length: int | float) -> tuple[Improvement, ...]:
+    """Shifted to end at `length`, from which the search's own differs by rounding and by merged copies."""
+    kind = type(length)
+    return tuple(step._replace(length=length + kind(step.length - run.length)) for step in run.history)
 
 
 def _as_problem(given: Any) -> Problem:
@@ -126,32 +139,42 @@ def _as_problem(given: Any) -> Problem:
 
 
 def _search(
-    algorithm: str, settings: Settings, neighbourhood: Neighbourhood, device: Device | None, seed: int, run: Run
+    algorithm: Algorithm,
+    settings: Settings,
+    neighbourhood: Neighbourhood,
+    device: Device | None,
+    seed: int,
+    run: Run,
 ) -> Iterator[None]:
     cities = neighbourhood.cities
     if device is None and not isinstance(settings, WholeTour):
-        raise InputError(f"{algorithm} needs the cpu or cuda backend; numpy runs the whole-tour algorithms")
+        raise InputError(
+            f"{algorithm.name} needs the cpu or cuda backend; numpy runs the whole-tour algorithms"
+        )
     if cities <= 3:  # there is only one tour
         tour = np.arange(cities)
         run.offer(neighbourhood.problem.tour_length(neighbourhood.restore(tour)), tour)
         return iter([None])
 
-    search: Callable[..., Iterator[None]] = import_module(f"gpu_aco.algorithms.{algorithm}").search
+    search = algorithm.search
     machine = Machine(device, Graph(neighbourhood), seed) if device else None
     if not isinstance(settings, WholeTour):
         return search(machine, settings, run)
+    run.derived["candidates"] = min(settings.candidates, cities - 1)
     shared = settings.ants, neighbourhood.nearest(settings.candidates), settings.alpha, settings.beta
-    if run.time_limit is None and run.iteration_limit is None:  # whole-tour ants never come to an end of their own
+    if (
+        run.time_limit is None and run.iteration_limit is None
+    ):  # whole-tour ants never come to an end of their own
         run.time_limit = run.seconds + 0.3 + cities / 1000
     if machine:
         return search(KernelAnts(machine, *shared), settings, run)
-    from gpu_aco.backends.numpy_ants import NumpyAnts
-
     return search(NumpyAnts(neighbourhood, seed, *shared), settings, run)
 
 
-def _drive(work: Iterator[None], run: Run, reached_target: Callable[[], bool], interrupted: Callable[[], bool]) -> str:
-    """Advances the search until something stops it, and says what did. Nothing does before there is a tour."""
+def _drive(
+    work: Iterator[None], run: Run, reached_target: Callable[[], bool], interrupted: Callable[[], bool]
+) -> str:
+    """Advances the search until something stops it, and says what did. Nothing does before the first tour."""
     checked = math.inf
     for _ in work:
         if run.length == math.inf:

@@ -16,6 +16,9 @@
     KERNEL(wear_trails, NoScratch)        \
     KERNEL(adopt, NoScratch)              \
     KERNEL(reinforce, NoScratch)          \
+    KERNEL(deposit, NoScratch)            \
+    KERNEL(evaporate, NoScratch)          \
+    KERNEL(reinforce_ranked, NoScratch)   \
     KERNEL(enlist, NoScratch)             \
     KERNEL(follow, FollowScratch)         \
     KERNEL(scout, ScoutScratch)           \

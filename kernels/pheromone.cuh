@@ -2,16 +2,40 @@
 #pragma once
 #include "array_tour.cuh"
 
-constexpr float LEAST_PHEROMONE = 1e-18f;  // evaporation stops here, short of denormals
+// Pheromone is stored as a multiple of τ0. It stops short of denormals, which GPUs flush, and of infinity.
+constexpr float LEAST_PHEROMONE = 1e-18f, MOST_PHEROMONE = 1e18f;
 
-DEVICE float updated(float pheromone, Update update) {
-    return greater(update.keep * pheromone + update.add, LEAST_PHEROMONE);
+template <class Real> DEVICE float bounded(Real pheromone) {
+    return float(lesser<Real>(greater<Real>(pheromone, LEAST_PHEROMONE), MOST_PHEROMONE));
+}
+
+DEVICE float updated(float pheromone, Update update) { return bounded(update.keep * pheromone + update.add); }
+
+DEVICE bool on_best_tour(const Trails& trails, int city, int other) {
+    return (other == trails.best_links[2 * city]) | (other == trails.best_links[2 * city + 1]);
 }
 
 DEVICE int trail_slot(const Trails& trails, int city, int other) {
     for (u32 slot = 0, row = u32(city) * trails.width; slot < u32(trails.width); slot++)
         if (trails.city[row + slot] == other) return slot;
     return -1;
+}
+
+// Visits the trails, at either end, of the edges that the ant crossed in steps [begin, end). The step that ends
+// the tour also crosses the closing edge.
+template <class Visit> DEVICE void each_crossed(const State& state, int ant, int begin, int end, Visit visit) {
+    const Trails& trails = state.trails;
+    ArrayTour tour(state, ant);
+    auto cross = [&](int city, int other) {
+        int slot = trail_slot(trails, city, other);
+        if (slot >= 0) visit(u32(city) * trails.width + slot);
+    };
+    int last = end == tour.cities ? end : end - 1;
+    for (int step = greater(begin, 1) + lane(); step <= last; step += LANES) {
+        int from = tour.order[step - 1], to = tour.order[tour.wrap(step)];
+        cross(from, to);
+        cross(to, from);
+    }
 }
 
 // η^β. A zero length counts as half a unit.
@@ -35,25 +59,15 @@ DEVICE void lay_trails(const State& state, NoScratch&, int block) {
 // The ACS local update, a team an ant: applies `update` once for each crossing made in steps [begin, end).
 // Every crossing applies the same function, so the order in which ants get to an edge does not matter.
 DEVICE void wear_trails(const State& state, NoScratch&, int ant) {
-    const Trails& trails = state.trails;
-    ArrayTour tour(state, ant);
-    auto wear = [&](int city, int other) {
-        int slot = trail_slot(trails, city, other);
-        if (slot < 0) return;
-        u32* word = reinterpret_cast<u32*>(trails.pheromone + u32(city) * trails.width + slot);
+    each_crossed(state, ant, state.begin, state.end, [&](u32 slot) {
+        u32* word = reinterpret_cast<u32*>(state.trails.pheromone + slot);
         for (u32 seen = atomic_read(word);;) {
             u32 worn = same_bits<u32>(updated(same_bits<float>(seen), state.update));
             u32 found = worn == seen ? seen : compare_and_swap(word, seen, worn);
             if (found == seen) return;
             seen = found;
         }
-    };
-    int last = state.end == tour.cities ? state.end : state.end - 1;  // the last chunk has the closing edge
-    for (int step = greater(state.begin, 1) + lane(); step <= last; step += LANES) {
-        int from = tour.order[step - 1], to = tour.order[tour.wrap(step)];
-        wear(from, to);
-        wear(to, from);
-    }
+    });
 }
 
 // A team a block of positions. Makes tour `source` the best tour, and gives its edges that are not candidates
@@ -77,7 +91,7 @@ DEVICE void adopt(const State& state, NoScratch&, int block) {
             u32 slot = spare + (trails.city[spare] != city);
             trails.city[slot] = links[side];
             trails.visibility[slot] = visibility_of(state, city, links[side]);
-            trails.pheromone[slot] = state.update.add;
+            trails.pheromone[slot] = bounded(state.update.add);
         }
     });
 }
@@ -91,7 +105,7 @@ DEVICE void reinforce(const State& state, NoScratch&, int block) {
         float* pheromone = trails.pheromone + u32(city) * trails.width;
         u32 on_best = 0, eligible = 0;
         for (int slot = 0; slot < trails.width; slot++) {
-            on_best |= u32(others[slot] == trails.best_links[2 * city] || others[slot] == trails.best_links[2 * city + 1]) << slot;
+            on_best |= u32(on_best_tour(trails, city, others[slot])) << slot;
             eligible |= u32(others[slot] != city) << slot;
         }
         u32 runners_up = state.runners_up ? eligible & ~on_best : 0;
@@ -105,5 +119,41 @@ DEVICE void reinforce(const State& state, NoScratch&, int block) {
             int slot = lowest_bit(rest);
             pheromone[slot] = updated(pheromone[slot], on_best >> slot & 1 ? state.update : state.runner_up_update);
         }
+    });
+}
+
+// A team an ant. Adds the ant's drops to each edge of its tour; one of the next two kernels takes them up.
+DEVICE void deposit(const State& state, NoScratch&, int ant) {
+    const Deposits& deposits = state.deposits;
+    if (u64 drops = deposits.drops_an_edge[ant])
+        each_crossed(state, ant, 0, state.graph.cities, [&](u32 slot) { atomic_add(deposits.drops + slot, drops); });
+}
+
+// Sets each of a block's trails to `rule(pheromone, drops, on the best tour)`, and clears its drops.
+// Lanes take slots and not cities, so that a warp reads adjacent words.
+template <class Rule> DEVICE void take_up_drops(const State& state, int block, Rule rule) {
+    const Trails& trails = state.trails;
+    u32 width = trails.width, end = lesser((block + 1) * BLOCK, state.graph.cities) * width;
+    for (u32 slot = block * BLOCK * width + lane(); slot < end; slot += LANES) {
+        bool on_best = on_best_tour(trails, slot / width, trails.city[slot]);
+        trails.pheromone[slot] = rule(trails.pheromone[slot], state.deposits.drops[slot], on_best);
+        state.deposits.drops[slot] = 0;
+    }
+}
+
+// Ant System's update, a team a block of cities. Every edge keeps `update.keep` of its pheromone and gains its
+// drops, the best tour's edges gain `update.add`, and all are clamped.
+DEVICE void evaporate(const State& state, NoScratch&, int block) {
+    const Deposits& deposits = state.deposits;
+    take_up_drops(state, block, [&](double pheromone, u64 drops, bool on_best) {
+        double sum = state.update.keep * pheromone + double(i64(drops)) * deposits.drop + (on_best ? state.update.add : 0);
+        return bounded(lesser(greater(sum, deposits.least), deposits.most));
+    });
+}
+
+// As `reinforce`, but the runners-up are the edges that have drops.
+DEVICE void reinforce_ranked(const State& state, NoScratch&, int block) {
+    take_up_drops(state, block, [&](float pheromone, u64 drops, bool on_best) {
+        return on_best ? updated(pheromone, state.update) : drops ? updated(pheromone, state.runner_up_update) : pheromone;
     });
 }

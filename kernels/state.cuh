@@ -67,6 +67,15 @@ struct Update {
     float add;
 };
 
+// What the ants leave on their tours, in whole drops, so that the order of adding does not matter.
+struct Deposits {
+    const u64* drops_an_edge;  // [tours]
+    u64* drops;                // [cities][width]; zero between updates
+    double drop;               // the pheromone in one
+    double least;              // τmin
+    double most;               // τmax
+};
+
 struct Elite {
     int followers;        // a tour and round
     int scouts;           // a tour and round
@@ -94,6 +103,7 @@ struct State {
     Graph graph;
     Tours tours;
     Trails trails;
+    Deposits deposits;
     Elite elite;
     u64 seed;
     u64 round;

@@ -1,17 +1,33 @@
-"""Ant Colony System (Dorigo and Gambardella, 1997)."""
+"""Ant Colony System (Dorigo and Gambardella, 1997), in the steps that its variants share."""
 
 from collections.abc import Iterator
 
+from gpu_aco.algorithms import whole_tour
 from gpu_aco.algorithms.run import Run
-from gpu_aco.algorithms.whole_tour import begin, build_tours, initial_pheromone
 from gpu_aco.backends.ants import Ants, Update
 from gpu_aco.settings import Acs
 
+FREE_STEPS = 20
+
 
 def search(ants: Ants, settings: Acs, run: Run) -> Iterator[None]:
-    unit = yield from begin(ants, run)
-    ants.lay_trails(initial_pheromone(ants))
+    yield from begin(ants, settings, run)
     while True:
         yield from build_tours(ants, settings, run)
-        # τ ← (1 − ρ)τ + ρ/L* on the best tour's edges
-        ants.reinforce(Update(1 - settings.rho, settings.rho * unit / ants.best_length))
+        reinforce(ants, settings)
+
+
+def begin(ants: Ants, settings: Acs, run: Run) -> Iterator[None]:
+    run.setting("q0", settings.q0, max(0.5, 1 - FREE_STEPS / ants.cities))
+    return whole_tour.begin(ants, settings, run, tau0=lambda length: 1 / (ants.cities * length))
+
+
+def build_tours(ants: Ants, settings: Acs, run: Run) -> Iterator[None]:
+    """With the local update, τ ← (1 − ξ)τ + ξτ0 on each edge that an ant crosses."""
+    local = Update(1 - settings.xi, settings.xi * run.derived["tau0"]) if settings.xi else None
+    return whole_tour.build_tours(ants, settings, run, run.derived["q0"], local, settings.best_tour)
+
+
+def reinforce(ants: Ants, settings: Acs) -> None:
+    """The global update, τ ← (1 − ρ)τ + ρ/L* on the best tour's edges."""
+    ants.reinforce(Update(1 - settings.rho, settings.rho / ants.best_length))

@@ -1,38 +1,44 @@
 """The steps that every whole-tour algorithm takes between its own pheromone updates."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Iterator
 
 from gpu_aco.algorithms.run import Run
 from gpu_aco.backends.ants import Ants, Update
-from gpu_aco.settings import Acs, Nonlinear
+from gpu_aco.settings import WholeTour
 
 
-def begin(ants: Ants, run: Run) -> Generator[None, None, float]:
-    """Gives the run a first tour, by nearest neighbours, and returns its length L.
+def begin(ants: Ants, settings: WholeTour, run: Run, tau0: Callable[[float], float]) -> Iterator[None]:
+    """Lays the trails. Unless τ0 is set, `tau0` derives it from the length of a nearest-neighbour tour.
 
-    Pheromone is counted in units of 1/L, which keeps it within float32 at any scale of distances.
+    That tour, after the daemon, is left as ant 0's. It is also the run's answer until the ants beat it.
     """
     yield from ants.nearest_neighbour()
     length = float(ants.lengths()[0])
     run.offer(length, ants.tour(0))
-    yield
-    return length
-
-
-def initial_pheromone(ants: Ants) -> float:
-    """τ0 = 1/(n·L)."""
-    return 1 / ants.cities
-
-
-def build_tours(ants: Ants, settings: Acs | Nonlinear, run: Run) -> Iterator[None]:
-    """One iteration's construction and daemon. Its best tour is adopted unless a shorter one is known."""
-    local = Update(1 - settings.xi, settings.xi * initial_pheromone(ants)) if settings.xi else None
-    yield from ants.construct(settings.q0, local)
+    yield  # a tour of no length ends the run here, so no rule divides by zero
+    run.derived["tau0"] = settings.tau0 or tau0(length)
+    ants.lay_trails(run.derived["tau0"])
     yield from ants.improve(settings.local_search)
-    lengths = ants.lengths()
-    best = int(lengths.argmin())
-    if lengths[best] < ants.best_length:
-        ants.adopt(best)
-        run.offer(ants.best_length, ants.tour(best))
+    run.offer(float(ants.lengths()[0]), ants.tour(0))
+    yield
+
+
+def build_tours(
+    ants: Ants,
+    settings: WholeTour,
+    run: Run,
+    q0: float = 0,
+    local: Update | None = None,
+    best: str = "so-far",
+) -> Iterator[None]:
+    """One iteration's construction and daemon. `best` says which tour the colony then holds as its best."""
+    yield from ants.construct(q0, local)
+    yield from ants.improve(settings.local_search)
     run.iterations += 1
+    run.trails = ants.trails
+    lengths = ants.lengths()
+    winner = int(lengths.argmin())
+    if lengths[winner] < ants.best_length or best == "iteration":
+        ants.adopt(winner)
+        run.offer(ants.best_length, ants.tour(winner))
     yield

@@ -1,12 +1,19 @@
 """The steps that whole-tour algorithms are made of. The kernels and the `numpy` backend each provide them."""
 
+import itertools
+import math
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gpu_aco.problem.candidates import Cities
+from gpu_aco.problem.metrics import Floats
+
 LOCAL_UPDATES = 8  # ants move in step, and the local update follows each eighth of the way
+EXCHANGES = {"2-opt": 2, "3-opt": 3}
+PHEROMONE_RANGE = 1e-18, 1e18  # in multiples of τ0, as in kernels/pheromone.cuh
 
 
 class Update(NamedTuple):
@@ -16,8 +23,64 @@ class Update(NamedTuple):
     add: float
 
 
+class Bounds(NamedTuple):
+    least: float  # τmin
+    most: float  # τmax
+
+    def clamp(self, pheromone: float) -> float:
+        return min(max(pheromone, self.least), self.most)
+
+
+UNCHANGED = Update(1, 0)
+UNBOUNDED = Bounds(0, math.inf)
+
+
+class Trails(NamedTuple):
+    """A row a city: its candidates, then two slots for the best tour's other edges.
+
+    A slot that is not in use leads to the city itself. An edge may have a slot at either end, or at both.
+    """
+
+    city: Cities
+    pheromone: Floats
+
+    @property
+    def in_use(self) -> NDArray[np.bool_]:
+        return np.asarray(self.city != np.arange(len(self.city))[:, None])
+
+    def on(self, tour: NDArray[np.integer]) -> NDArray[np.bool_]:
+        """The slots that hold the tour's edges."""
+        ends = links(tour)
+        return np.asarray((self.city == ends[:, :1]) | (self.city == ends[:, 1:]))
+
+    def branching_factor(self, share: float = 0.05) -> float:
+        """The mean number of a city's edges with τ ≥ τmin + λ(τmax − τmin). It is 2 for a single tour."""
+        pheromone = np.where(self.in_use, self.pheromone, np.nan)
+        least, most = np.nanmin(pheromone, axis=1), np.nanmax(pheromone, axis=1)
+        return float((pheromone >= (least + share * (most - least))[:, None]).sum(axis=1).mean())
+
+
+def links(tour: NDArray[np.integer]) -> Cities:
+    """Each city's two neighbours in the tour, the lesser first."""
+    ends = np.empty((len(tour), 2), np.int32)
+    before, after = np.roll(tour, 1), np.roll(tour, -1)
+    ends[tour, 0], ends[tour, 1] = np.minimum(before, after), np.maximum(before, after)
+    return ends
+
+
+def with_spare_slots(candidates: Cities) -> Cities:
+    own = np.arange(len(candidates), dtype=np.int32)
+    return np.column_stack([candidates, own, own])
+
+
+def stages(cities: int, local: Update | None) -> list[range]:
+    """The steps that ants take from one local update to the next."""
+    parts = min(LOCAL_UPDATES, cities) if local else 1
+    return [range(*ends) for ends in itertools.pairwise(cities * part // parts for part in range(parts + 1))]
+
+
 class Ants(Protocol):
-    """A colony's tours and trails. Lengths are the problem's; a step that yields may be left at any yield."""
+    """A colony's tours and trails. Lengths are the problem's. A step yields wherever the run may stop."""
 
     cities: int
     best_length: float  # infinite until a tour is adopted
@@ -29,19 +92,38 @@ class Ants(Protocol):
         """Makes ant 0's tour a nearest-neighbour tour from a random city."""
 
     def lay_trails(self, pheromone: float) -> None:
-        """Sets τ on every edge, and on any edge that gets a trail later."""
+        """Sets τ0, which is above zero, on every edge."""
 
     def construct(self, q0: float, local: Update | None = None) -> Iterator[None]:
         """Every ant builds a tour. `local` is applied to an edge once for each crossing."""
 
     def improve(self, local_search: str) -> Iterator[None]:
-        """The daemon takes each tour just built towards a local optimum, from the edges that the best lacks."""
+        """The daemon works on each tour just built, from the edges that the best tour lacks."""
 
-    def lengths(self) -> NDArray[np.float64]:
+    def lengths(self) -> Floats:
         """Of the tours just built."""
 
     def adopt(self, ant: int) -> None:
         """Makes the ant's tour the best tour. All its edges get trails, candidates or not."""
 
-    def reinforce(self, best: Update, runners_up: int = 0, others: Update = Update(1, 0)) -> None:  # noqa: B008
-        """Updates the best tour's edges, and at each city the `runners_up` other edges with most pheromone."""
+    def reinforce(self, best: Update, runners_up: int = 0, others: Update = UNCHANGED) -> None:
+        """Updates the best tour's edges, and each city's `runners_up` other edges with most pheromone."""
+
+    def reinforce_ranked(
+        self, best: Update, runners_up: NDArray[np.integer], others: Update
+    ) -> Iterator[None]:
+        """Updates the best tour's edges, and once each the other edges of the ants `runners_up`."""
+
+    def deposit(
+        self, keep: float, by_ant: Floats, by_best: float = 0, bounds: Bounds = UNBOUNDED
+    ) -> Iterator[None]:
+        """On every edge, τ ← keep·τ + what each ant and the best tour leave if they use it, within bounds.
+
+        No deposit is negative.
+        """
+
+    def trails(self) -> Trails:
+        """A copy."""
+
+    def set_pheromone(self, pheromone: Floats) -> None:
+        """Replaces the pheromone that `trails` gave."""

@@ -1,17 +1,28 @@
 """The steps of the whole-tour algorithms, as kernel launches."""
 
-import itertools
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gpu_aco.backends.ants import LOCAL_UPDATES, Update
+from gpu_aco.backends.ants import (
+    EXCHANGES,
+    PHEROMONE_RANGE,
+    UNBOUNDED,
+    UNCHANGED,
+    Bounds,
+    Trails,
+    Update,
+    stages,
+    with_spare_slots,
+)
 from gpu_aco.backends.layout import STRUCTS
 from gpu_aco.backends.machine import Machine, Work
 from gpu_aco.problem.candidates import Cities
+from gpu_aco.problem.metrics import Floats
 
-EXCHANGES = {"2-opt": 2, "3-opt": 3}
+DROPS = 2**32  # in the largest deposit: finer than float32, and a million ants' worth still fits 53 bits
 
 
 class KernelAnts:
@@ -20,13 +31,14 @@ class KernelAnts:
     def __init__(self, machine: Machine, count: int, candidates: Cities, alpha: float, beta: float) -> None:
         self.machine, self.cities = machine, machine.cities
         self.best_length = math.inf
-        self._initial = 1.0
+        self._unit = 1.0  # τ0: the kernels hold τ/τ0, which suits float32 at any scale of distances
+        self._untrodden = 1.0  # τ on an edge that has no trail yet
+        self._measured: Floats | None = None
         state, cities = machine.state, machine.cities
-        spare = np.tile(np.arange(cities, dtype=np.int32)[:, None], 2)
-        rows = np.hstack([candidates, spare])
-        machine.require(3 * rows.nbytes + count * cities * 9)
+        rows = with_spare_slots(candidates)
+        machine.require(5 * rows.nbytes + count * cities * 9)
         machine.set(state.trails, width=rows.shape[1], city=rows, alpha=alpha, beta=beta)
-        machine.set(state.trails, best_links=np.full_like(spare, -1))
+        machine.set(state.trails, best_links=np.full((cities, 2), -1, np.int32))
         machine.allocate(state.trails, pheromone=rows.shape, visibility=rows.shape)
         self.resize(count)
 
@@ -35,7 +47,9 @@ class KernelAnts:
         tours, shape = self.machine.state.tours, (count, self.cities)
         self.count = tours.count = count
         self.active = range(count)
-        self.machine.allocate(tours, order=shape, position=shape, length=(count,), visited=(count, self.machine.leaves))
+        self.machine.allocate(
+            tours, order=shape, position=shape, length=(count,), visited=(count, self.machine.leaves)
+        )
 
     def tour(self, ant: int) -> NDArray[np.integer]:
         return self.machine.read("order", ant)
@@ -48,7 +62,7 @@ class KernelAnts:
         yield from self._construct(range(1), q0=1.0, local=None)
 
     def lay_trails(self, pheromone: float) -> None:
-        self._initial = pheromone
+        self._unit = self._untrodden = pheromone
         self._update_cities("lay_trails", Update(0, pheromone))
 
     def construct(self, q0: float, local: Update | None = None) -> Work:
@@ -59,13 +73,12 @@ class KernelAnts:
         self.active = tours
         state.round += 1
         state.trails.exploit_below = round(q0 * 2**24)
-        parts = min(LOCAL_UPDATES, self.cities) if local else 1
-        for begin, end in itertools.pairwise(self.cities * part // parts for part in range(parts + 1)):
-            yield from machine.sweep("construct", tours, range(begin, end))
+        for steps in stages(self.cities, local):
+            yield from machine.sweep("construct", tours, steps)
             if local:
-                state.begin, state.end, state.update = begin, end, STRUCTS["Update"](*local)
+                state.begin, state.end, state.update = steps.start, steps.stop, self._scaled(local)
                 yield from machine.run("wear_trails", tours)
-        self._measured: NDArray[np.float64] | None = None
+        self._measured = None
 
     def improve(self, local_search: str) -> Work:
         if local_search in EXCHANGES:
@@ -73,7 +86,7 @@ class KernelAnts:
             self._measured = None
             yield from self.machine.sweep("improve", self.active, range(self.cities))
 
-    def lengths(self) -> NDArray[np.float64]:
+    def lengths(self) -> Floats:
         if self._measured is None:
             self.machine.launch("measure", len(self.active), self.active.start)
             self._measured = self.machine.read("length")[: self.active.stop] / self.machine.graph.scale
@@ -82,12 +95,42 @@ class KernelAnts:
     def adopt(self, ant: int) -> None:
         self.best_length = float(self.lengths()[ant])
         self.machine.state.source = ant
-        self._update_cities("adopt", Update(0, self._initial))
+        self._update_cities("adopt", Update(0, self._untrodden))
 
-    def reinforce(self, best: Update, runners_up: int = 0, others: Update = Update(1, 0)) -> None:  # noqa: B008
-        self.machine.set(self.machine.state, runners_up=runners_up, runner_up_update=STRUCTS["Update"](*others))
+    def reinforce(self, best: Update, runners_up: int = 0, others: Update = UNCHANGED) -> None:
+        self.machine.set(self.machine.state, runners_up=runners_up, runner_up_update=self._scaled(others))
         self._update_cities("reinforce", best)
 
+    def reinforce_ranked(self, best: Update, runners_up: NDArray[np.integer], others: Update) -> Work:
+        yield from self._drop(np.bincount(runners_up, minlength=self.count))
+        self.machine.state.runner_up_update = self._scaled(others)
+        self._update_cities("reinforce_ranked", best)
+
+    def deposit(self, keep: float, by_ant: Floats, by_best: float = 0, bounds: Bounds = UNBOUNDED) -> Work:
+        drop = float(by_ant.max()) / DROPS or 1.0
+        yield from self._drop(np.rint(by_ant / drop))
+        least, most = (bound / self._unit for bound in bounds)
+        self.machine.set(self.machine.state.deposits, drop=drop / self._unit, least=least, most=most)
+        self._update_cities("evaporate", Update(keep, by_best))
+        self._untrodden = bounds.clamp(keep * self._untrodden)
+
+    def trails(self) -> Trails:
+        return Trails(self.machine.read("city"), self.machine.read("pheromone").astype(float) * self._unit)
+
+    def set_pheromone(self, pheromone: Floats) -> None:
+        scaled = np.clip(pheromone / self._unit, *PHEROMONE_RANGE)
+        self.machine.device.write(self.machine.arrays["pheromone"], scaled)
+
+    def _drop(self, by_ant: NDArray[Any]) -> Work:
+        machine, deposits = self.machine, self.machine.state.deposits
+        if not deposits.drops:  # most algorithms never need them
+            machine.allocate(deposits, drops=(self.cities, machine.state.trails.width))
+        machine.set(deposits, drops_an_edge=by_ant.astype(np.uint64))
+        yield from machine.run("deposit", range(self.count))
+
+    def _scaled(self, update: Update) -> Any:
+        return STRUCTS["Update"](update.keep, update.add / self._unit)
+
     def _update_cities(self, kernel: str, update: Update) -> None:
-        self.machine.state.update = STRUCTS["Update"](*update)
+        self.machine.state.update = self._scaled(update)
         self.machine.launch(kernel, self.machine.blocks)
