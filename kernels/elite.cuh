@@ -71,9 +71,10 @@ struct Outbox {
     }
 };
 
-// A team a tour. Reads its order; writes its links and adds its edges to the pheromone.
+// A team a tour. Reads its order; writes its position and links, and adds its edges to the pheromone.
 DEVICE void enlist(const State& state, NoScratch&, int index) {
     ArrayTour tour(state, index);
+    tour.index_positions();  // no daemon may have run
     for (int city = lane(); city < tour.cities; city += LANES) {
         Place place = tour.place(city);
         links_of(state, index)[city] = Links::pack(place.previous, place.next);
