@@ -1,0 +1,90 @@
+"""The runs on which one lane, 32 emulated lanes and the GPU must agree."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from bench.gpu_check.shapes import SHAPES
+from gpu_aco import Problem
+from gpu_aco.settings import ALGORITHMS, options
+
+SMALL_COLONY = {"ants": 3, "elite": 4, "scouts": 20}
+WIDE_COLONY = {"ants": 300, "elite": 40}  # many teams on the same edges at once
+# A variant is run by the algorithms that take its first setting.
+VARIANTS: dict[str, dict[str, Any]] = {
+    **{f"{each.name}={choice}": {each.name: choice} for each in options() for choice in each.choices or ()},
+    "powers": {"alpha": 1.7, "beta": 3.3, "local_search": "2-opt"},
+    "local-update": {"xi": 0.3, "local_search": "none"},
+    "roulette": {"q0": 0, "candidates": 30, "local_search": "none"},
+    "few-candidates": {"candidates": 2, "runners_up": 1, "local_search": "none"},
+    "scouts-alone": {"followers": 0},
+    "followers-alone": {"scouts": 0, "crowding": 1},
+}
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    problem: Callable[[], Problem]
+    algorithm: str
+    iterations: int
+    settings: dict[str, Any]
+
+
+def _taken(algorithm: str, settings: dict[str, Any]) -> dict[str, Any]:
+    fields = ALGORITHMS[algorithm].__dataclass_fields__
+    return {name: value for name, value in settings.items() if name in fields}
+
+
+def case(
+    algorithm: str, shape: str, cities: int, iterations: int = 3, tag: str = "", **settings: Any
+) -> Case:
+    """Settings that the algorithm does not take are left out."""
+    name = "/".join(filter(None, (algorithm, shape, str(cities), tag)))
+    chosen = _taken(algorithm, SMALL_COLONY | settings)
+    return Case(name, partial(SHAPES[shape], cities), algorithm, iterations, chosen)
+
+
+def small_cases() -> list[Case]:
+    """Small enough to emulate."""
+    cases = []
+    for algorithm in ALGORITHMS:
+        cases += [
+            case(algorithm, "EUC_2D", 150, tag=tag, **settings)
+            for tag, settings in VARIANTS.items()
+            if next(iter(settings)) in _taken(algorithm, settings)
+        ]
+        cases += [case(algorithm, "EUC_2D", cities) for cities in (4, 5, 33)]
+        cases.append(case(algorithm, "clusters", 300))
+    # The whole-tour algorithms differ only in their pheromone updates, so one stands for all.
+    for algorithm in ("hybrid", "acs"):
+        cases += [case(algorithm, shape, 90) for shape in SHAPES]
+        cases += [case(algorithm, "duplicates", cities) for cities in (8, 40)]  # too few to be merged
+        cases += [case(algorithm, "EUC_2D", cities) for cities in (6, 11, 32, 64)]
+        cases.append(case(algorithm, "clusters", 2500, iterations=2, ants=2, elite=3, scouts=2))
+    return cases
+
+
+def large_cases() -> list[Case]:
+    """For a real GPU. Past 32,768 cities an ant's visited set no longer fits in shared memory."""
+    cases = []
+    for algorithm in ALGORITHMS:
+        cases.append(case(algorithm, "clusters", 1000, iterations=4, tag="wide", **WIDE_COLONY))
+        cases.append(case(algorithm, "EUC_2D", 33_000, iterations=2, scouts=1))
+    cases += [case("hybrid", shape, 1200, iterations=20, elite=8, scouts=5) for shape in SHAPES]
+    return cases
+
+
+def given_cases(name: str, problem: Problem) -> list[Case]:
+    return [
+        Case(f"{each}/{name}", lambda: problem, each, 3, _taken(each, SMALL_COLONY)) for each in ALGORITHMS
+    ]
+
+
+def sanitizer_cases() -> list[Case]:
+    """Few and tiny, since compute-sanitizer is slow; between them they launch every kernel."""
+    cases = [case(algorithm, "clusters", 120, iterations=2, alpha=1.5) for algorithm in ALGORITHMS]
+    cases.append(case("nonlinear", "EUC_2D", 70, **VARIANTS["runners_up_are=tours"]))
+    cases += [case("hybrid", shape, 70) for shape in ("GEO", "EXPLICIT", "grid")]
+    return [*cases, case("hybrid", "EUC_2D", 5), case("acs", "EUC_3D", 1100, 1, ants=2, local_search="none")]
