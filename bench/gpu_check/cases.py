@@ -18,8 +18,7 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "local-update": {"xi": 0.3, "local_search": "none"},
     "roulette": {"q0": 0, "candidates": 30, "local_search": "none"},
     "few-candidates": {"candidates": 2, "runners_up": 1, "local_search": "none"},
-    "scouts-alone": {"followers": 0},
-    "followers-alone": {"scouts": 0, "crowding": 1},
+    "crowded": {"crowding": 1, "followers": 3},
 }
 
 
@@ -59,10 +58,12 @@ def small_cases() -> list[Case]:
         cases.append(case(algorithm, "clusters", 300))
     # The whole-tour algorithms differ only in their pheromone updates, so one stands for all.
     for algorithm in ("hybrid", "acs"):
-        cases += [case(algorithm, shape, 90) for shape in SHAPES]
+        cases += [case(algorithm, shape, 200, iterations=5) for shape in SHAPES]
         cases += [case(algorithm, "duplicates", cities) for cities in (8, 40)]  # too few to be merged
         cases += [case(algorithm, "EUC_2D", cities) for cities in (6, 11, 32, 64)]
-        cases.append(case(algorithm, "clusters", 2500, iterations=2, ants=2, elite=3, scouts=2))
+        cases.append(case(algorithm, "clusters", 2500, ants=2, scouts=5))
+    cases.append(case("hybrid", "EUC_2D", 600, iterations=8, tag="scouts-alone", followers=0))
+    cases.append(case("hybrid", "EUC_2D", 600, iterations=8, tag="followers-alone", scouts=0))
     return cases
 
 

@@ -1,0 +1,26 @@
+"""NVRTC needs no GPU, so every machine can compile the kernels as the cuda backend does."""
+
+import io
+
+import pytest
+
+from bench.gpu_check.outcome import kernel_names
+from gpu_aco.backends import cuda
+
+REASON = "needs the test extra, and one of the nvrtc, cuda12 and cuda13 extras"
+pytest.importorskip("cuda.bindings", reason=REASON)
+core = pytest.importorskip("cuda.core", reason=REASON)
+
+
+@pytest.mark.parametrize("architecture", ["sm_75", "sm_86", "sm_90"])
+def test_every_kernel_compiles_without_a_warning(architecture):
+    known = {"--std": "std", "--fmad": "fma", "-lineinfo": "lineinfo"}
+    given = {known[flag]: value for flag, _, value in (option.partition("=") for option in cuda.OPTIONS)}
+    switches = {
+        name: {"": True, "true": True, "false": False}.get(value, value) for name, value in given.items()
+    }
+    options = core.ProgramOptions(arch=architecture, ftz=True, **switches)  # CuPy adds -ftz=true
+    log = io.StringIO()
+    cubin = bytes(core.Program(cuda.source(), "c++", options).compile("cubin", logs=log).code)
+    assert {name for name in kernel_names() if f".text.launch_{name}\0".encode() not in cubin} == set()
+    assert "warning" not in log.getvalue()
