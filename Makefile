@@ -1,0 +1,50 @@
+# make          sets up .venv and solves a bundled instance
+# make install  only sets up .venv, or rebuilds it after a kernel has changed
+# make test     runs the tests
+# make lint     runs ruff and mypy
+# make clean    removes .venv and the tour
+
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+TOUR := board12000.tour
+
+# The extra that suits the NVIDIA driver, if there is one; `make CUDA=` takes none.
+# CUDA 13 needs driver 580 and compute capability 7.5, and CUDA 12 needs driver 525.
+CUDA := $(shell nvidia-smi --query-gpu=driver_version,compute_cap --format=csv,noheader 2>/dev/null | awk -F, \
+	'NR == 1 && $$1 + 0 >= 525 { print ($$1 + 0 >= 580 && $$2 + 0 >= 7.5 ? "cuda13" : "cuda12") }')
+
+SOURCES := pyproject.toml CMakeLists.txt $(wildcard kernels/*)
+INSTALLED := $(VENV)/installed$(CUDA)
+DEVELOPING := $(VENV)/developing$(CUDA)
+PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
+
+.PHONY: solve install test lint clean
+
+solve: $(INSTALLED)
+	$(BIN)/gpu-aco solve instances/board12000.tsp --time 10 -o $(TOUR)
+
+install: $(INSTALLED)
+
+test: $(DEVELOPING)
+	$(BIN)/python -m pytest
+
+lint: $(DEVELOPING)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+clean:
+	rm -rf $(VENV) $(TOUR)
+
+# The target is pip because a failed `venv` leaves a python behind.
+$(BIN)/pip:
+	$(PYTHON) -m venv $(VENV)
+
+$(INSTALLED): $(SOURCES) | $(BIN)/pip
+	$(PIP_INSTALL) ".$(if $(CUDA),[$(CUDA)])"
+	@touch $@
+
+$(DEVELOPING): $(SOURCES) | $(BIN)/pip
+	$(PIP_INSTALL) ".[test,lint,bench,$(or $(CUDA),nvrtc)]"
+	@touch $@ $(INSTALLED)
