@@ -10,9 +10,9 @@ BIN := $(VENV)/bin
 TOUR := board12000.tour
 
 # The extra that suits the NVIDIA driver, if there is one; `make CUDA=` takes none.
-# CUDA 13 needs driver 580 and compute capability 7.5, and CUDA 12 needs driver 525.
+# CUDA 13 needs driver 580 and compute capability 7.5, and CUDA 12 driver 525; the kernels need 7.0.
 CUDA := $(shell nvidia-smi --query-gpu=driver_version,compute_cap --format=csv,noheader 2>/dev/null | awk -F, \
-	'NR == 1 && $$1 + 0 >= 525 { print ($$1 + 0 >= 580 && $$2 + 0 >= 7.5 ? "cuda13" : "cuda12") }')
+	'NR == 1 && $$1 + 0 >= 525 && $$2 + 0 >= 7 { print ($$1 + 0 >= 580 && $$2 + 0 >= 7.5 ? "cuda13" : "cuda12") }')
 
 SOURCES := pyproject.toml CMakeLists.txt $(wildcard kernels/*)
 INSTALLED := $(VENV)/installed$(CUDA)

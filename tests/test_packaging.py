@@ -158,6 +158,7 @@ def test_a_stale_host_library_is_an_error(from_wheel, checkout):
         ("590.44, 12.0", '".[cuda13]"'),
         ("580.65.06, 7.0", '".[cuda12]"'),
         ("550.54.15, 8.6", '".[cuda12]"'),
+        ("580.65.06, 6.1", '"."'),
         ("470.82.01, 8.0", '"."'),
         ("NVIDIA-SMI has failed because it could not communicate with the NVIDIA driver", '"."'),
     ],

@@ -11,6 +11,8 @@ REASON = "needs the test extra, and one of the nvrtc, cuda12 and cuda13 extras"
 pytest.importorskip("cuda.bindings", reason=REASON)
 core = pytest.importorskip("cuda.core", reason=REASON)
 
+ADDED_BY_CUPY = {"ftz": True, "device_as_default_execution_space": True}
+
 
 @pytest.mark.parametrize("architecture", ["sm_75", "sm_86", "sm_90"])
 def test_every_kernel_compiles_without_a_warning(architecture):
@@ -19,7 +21,7 @@ def test_every_kernel_compiles_without_a_warning(architecture):
     switches = {
         name: {"": True, "true": True, "false": False}.get(value, value) for name, value in given.items()
     }
-    options = core.ProgramOptions(arch=architecture, ftz=True, **switches)  # CuPy adds -ftz=true
+    options = core.ProgramOptions(arch=architecture, **ADDED_BY_CUPY, **switches)
     log = io.StringIO()
     cubin = bytes(core.Program(cuda.source(), "c++", options).compile("cubin", logs=log).code)
     assert {name for name in kernel_names() if f".text.launch_{name}\0".encode() not in cubin} == set()
