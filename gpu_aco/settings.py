@@ -139,7 +139,8 @@ class Acs(WholeTour):
 @dataclass(frozen=True)
 class Nonlinear(Acs):
     xi: float = 0.0
-    rho2: float = 0.5
+    best_tour: str = "iteration"
+    rho2: float | None = None
     runners_up: int = 20
     runners_up_are: str = "edges"
 
@@ -165,6 +166,17 @@ def options() -> list[Option]:
         option._replace(help=f"{option.help} For {', '.join(_takers(name))}.")
         for name, option in _OPTIONS.items()
     ]
+
+
+def share_out(given: dict[str, Any], algorithms: list[str]) -> dict[str, dict[str, Any]]:
+    """For a comparison: each algorithm gets the settings that it takes, and some algorithm must take each."""
+    shares: dict[str, dict[str, Any]] = {algorithm: {} for algorithm in algorithms}
+    for name, value in given.items():
+        for algorithm in [each for each in algorithms if each in _takers(name)] or algorithms:
+            shares[algorithm][name] = value
+    for algorithm, share in shares.items():
+        settings_for(algorithm, ALGORITHMS[algorithm], share)
+    return shares
 
 
 def settings_for(algorithm: str, kind: type[Settings], given: dict[str, Any]) -> Settings:

@@ -14,6 +14,7 @@ import numpy as np
 from gpu_aco import backends, formats
 from gpu_aco.algorithms import Algorithm, named
 from gpu_aco.algorithms.run import Run
+from gpu_aco.backends.ants import candidate_lists
 from gpu_aco.backends.device import Device
 from gpu_aco.backends.graph import Graph
 from gpu_aco.backends.kernel_ants import KernelAnts
@@ -161,7 +162,7 @@ def _search(
     if not isinstance(settings, WholeTour):
         return search(machine, settings, run)
     run.derived["candidates"] = min(settings.candidates, cities - 1)
-    shared = settings.ants, neighbourhood.nearest(settings.candidates), settings.alpha, settings.beta
+    shared = settings.ants, candidate_lists(neighbourhood, settings.candidates), settings.alpha, settings.beta
     if (
         run.time_limit is None and run.iteration_limit is None
     ):  # whole-tour ants never come to an end of their own

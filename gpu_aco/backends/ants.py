@@ -8,7 +8,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from gpu_aco.problem.candidates import Cities
+from gpu_aco.errors import InputError
+from gpu_aco.problem.candidates import Cities, Neighbourhood
 from gpu_aco.problem.metrics import Floats
 
 LOCAL_UPDATES = 8  # ants move in step, and the local update follows each eighth of the way
@@ -68,9 +69,27 @@ def links(tour: NDArray[np.integer]) -> Cities:
     return ends
 
 
+def candidate_lists(neighbourhood: Neighbourhood, count: int) -> Cities:
+    """Nearest first. Ties all go one way, so that ants sweep a grid and leave fewer cities behind."""
+    near, space = neighbourhood.nearest(count), neighbourhood.space
+    lengths = neighbourhood.distance(np.arange(len(near))[:, None], near)
+    ties = [near] if space is None else [axis[near] for axis in space.T]
+    return np.take_along_axis(near, np.lexsort([*ties, lengths]), axis=1)
+
+
 def with_spare_slots(candidates: Cities) -> Cities:
     own = np.arange(len(candidates), dtype=np.int32)
     return np.column_stack([candidates, own, own])
+
+
+def checked_amounts(amounts: Floats, shape: tuple[int, ...]) -> Floats:
+    """Pheromone may come from a user's own rule, and the kernels trust what they are given."""
+    amounts = np.asarray(amounts, float)
+    if amounts.shape != shape:
+        raise InputError(f"pheromone must have the shape {shape}, not {amounts.shape}")
+    if not (np.isfinite(amounts) & (amounts >= 0)).all():
+        raise InputError("pheromone must be finite and not negative")
+    return amounts
 
 
 def stages(cities: int, local: Update | None) -> list[range]:
@@ -117,10 +136,7 @@ class Ants(Protocol):
     def deposit(
         self, keep: float, by_ant: Floats, by_best: float = 0, bounds: Bounds = UNBOUNDED
     ) -> Iterator[None]:
-        """On every edge, τ ← keep·τ + what each ant and the best tour leave if they use it, within bounds.
-
-        No deposit is negative.
-        """
+        """On every edge, τ ← keep·τ + what each ant and the best tour leave if they use it, within bounds."""
 
     def trails(self) -> Trails:
         """A copy."""

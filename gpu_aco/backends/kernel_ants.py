@@ -14,6 +14,7 @@ from gpu_aco.backends.ants import (
     Bounds,
     Trails,
     Update,
+    checked_amounts,
     stages,
     with_spare_slots,
 )
@@ -94,7 +95,7 @@ class KernelAnts:
 
     def adopt(self, ant: int) -> None:
         self.best_length = float(self.lengths()[ant])
-        self.machine.state.source = ant
+        self.machine.state.source = range(self.active.stop)[ant]
         self._update_cities("adopt", Update(0, self._untrodden))
 
     def reinforce(self, best: Update, runners_up: int = 0, others: Update = UNCHANGED) -> None:
@@ -107,6 +108,7 @@ class KernelAnts:
         self._update_cities("reinforce_ranked", best)
 
     def deposit(self, keep: float, by_ant: Floats, by_best: float = 0, bounds: Bounds = UNBOUNDED) -> Work:
+        by_ant = checked_amounts(by_ant, (len(self.active),))
         drop = float(by_ant.max()) / DROPS or 1.0
         yield from self._drop(np.rint(by_ant / drop))
         least, most = (bound / self._unit for bound in bounds)
@@ -118,15 +120,16 @@ class KernelAnts:
         return Trails(self.machine.read("city"), self.machine.read("pheromone").astype(float) * self._unit)
 
     def set_pheromone(self, pheromone: Floats) -> None:
-        scaled = np.clip(pheromone / self._unit, *PHEROMONE_RANGE)
-        self.machine.device.write(self.machine.arrays["pheromone"], scaled)
+        stored = self.machine.arrays["pheromone"]
+        scaled = checked_amounts(pheromone, stored.shape) / self._unit
+        self.machine.device.write(stored, np.clip(scaled, *PHEROMONE_RANGE))
 
     def _drop(self, by_ant: NDArray[Any]) -> Work:
         machine, deposits = self.machine, self.machine.state.deposits
         if not deposits.drops:  # most algorithms never need them
             machine.allocate(deposits, drops=(self.cities, machine.state.trails.width))
         machine.set(deposits, drops_an_edge=by_ant.astype(np.uint64))
-        yield from machine.run("deposit", range(self.count))
+        yield from machine.run("deposit", self.active)
 
     def _scaled(self, update: Update) -> Any:
         return STRUCTS["Update"](update.keep, update.add / self._unit)

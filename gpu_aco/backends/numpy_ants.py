@@ -19,6 +19,7 @@ from gpu_aco.backends.ants import (
     Bounds,
     Trails,
     Update,
+    checked_amounts,
     links,
     stages,
     with_spare_slots,
@@ -165,6 +166,7 @@ class NumpyAnts:
     def deposit(
         self, keep: float, by_ant: Floats, by_best: float = 0, bounds: Bounds = UNBOUNDED
     ) -> Iterator[None]:
+        by_ant = checked_amounts(by_ant, (len(self._tours),))
         pheromone = keep * self._trails.pheromone + by_best * self._on_best
         for ant in np.flatnonzero(by_ant):
             pheromone[self._trails.on(self._tours[ant])] += by_ant[ant]
@@ -176,7 +178,7 @@ class NumpyAnts:
         return Trails(self._trails.city.copy(), self._trails.pheromone.copy())
 
     def set_pheromone(self, pheromone: Floats) -> None:
-        self._trails.pheromone[:] = self._in_range(pheromone)
+        self._trails.pheromone[:] = self._in_range(checked_amounts(pheromone, self._on_best.shape))
 
     def _update(self, slots: tuple[NDArray[np.integer], ...], update: Update) -> None:
         self._trails.pheromone[slots] = self._in_range(
