@@ -3,12 +3,12 @@
 import json
 import os
 import platform
-import re
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
 from gpu_aco import InputError
+from gpu_aco.benchmark.hardware import processor
 
 FORMAT_VERSION = 1
 
@@ -73,9 +73,8 @@ class Results:
 
 
 def hardware() -> dict[str, str]:
-    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     return {
-        "cpu": model[1] if model else platform.machine(),
+        "cpu": processor(),
         "cores": str(os.cpu_count()),
         "memory": f"{os.sysconf('SC_PHYS_PAGES') * os.sysconf('SC_PAGE_SIZE') / 1e9:.0f} GB",
         "system": platform.platform(),

@@ -6,6 +6,7 @@ import sys
 
 import click
 
+from gpu_aco.cli.bench import bench
 from gpu_aco.cli.info import info
 from gpu_aco.cli.length import length
 from gpu_aco.cli.solve import solve
@@ -15,7 +16,7 @@ PROGRAM = "gpu-aco"
 FAILURE = 2
 
 
-@click.group(commands=[solve, length, info], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(commands=[solve, length, bench, info], context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name=PROGRAM, message="%(prog)s %(version)s")
 def app() -> None:
     """An ant colony solver for large travelling salesman problems."""

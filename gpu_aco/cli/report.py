@@ -21,11 +21,11 @@ def checked_output(output: str | None, source: str, as_json: bool) -> str | None
     """Refuses, before any search, a place where the tour could not or should not go."""
     if output is None:
         return None
-    if output == STDOUT or _same_file(output, 1):
+    if output == STDOUT or same_file(output, 1):
         if as_json:
             raise InputError("--json and -o cannot both go to standard output")
         return STDOUT
-    if _same_file(output, 0 if source == STDIN else source):
+    if same_file(output, 0 if source == STDIN else source):
         raise InputError(f"-o {output} is the input file; the tour would overwrite the problem")
     atomic.check_writable(output)
     return output
@@ -68,6 +68,6 @@ def _ids_text(result: Result, most: int | None = None) -> str:
     return " ".join(map(str, result.ids[:most].tolist()))
 
 
-def _same_file(path: str, other: str | int) -> bool:
+def same_file(path: str, other: str | int) -> bool:
     """`other` is a path or a descriptor. Devices such as /dev/null may be shared freely."""
     return Path(path).is_file() and os.path.exists(other) and os.path.samefile(path, other)  # noqa: PTH110, PTH121

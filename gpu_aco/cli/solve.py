@@ -6,6 +6,7 @@ import click
 
 import gpu_aco
 from gpu_aco import settings
+from gpu_aco.cli.options import setting_options
 
 
 @click.command(short_help="Find a short tour.")
@@ -42,11 +43,4 @@ def solve(
     report.deliver(problem, result, output, as_json)
 
 
-solve.params += [
-    click.Option(
-        ["--" + option.name.replace("_", "-")],
-        type=click.Choice(option.choices) if option.choices else option.type,
-        help=option.help,
-    )
-    for option in settings.options()
-]
+solve.params += setting_options(settings.ALGORITHMS)

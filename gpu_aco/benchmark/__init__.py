@@ -1,0 +1,1 @@
+"""Repeated runs of algorithms on backends, and the figures that compare them."""
