@@ -1,5 +1,6 @@
 """The comparison as Markdown."""
 
+from bench.markdown import table
 from bench.peers.results import Results
 from bench.peers.solvers import OURS
 from bench.peers.summary import Score, summaries
@@ -20,10 +21,10 @@ def markdown(results: Results) -> str:
         ]
         parts += [
             f"### {summary.title}",
-            _table(["Solver", "Budget", "Gap", "Time", "Memory", "Seeds"], rows),
+            table(["Solver", "Budget", "Gap", "Time", "Memory", "Seeds"], rows),
         ]
         if race := _race(scores):
-            parts.append(_table(["Budget", "Best peer", "Its gap", f"{OURS.name} matches it in"], race))
+            parts.append(table(["Budget", "Best peer", "Its gap", f"{OURS.name} matches it in"], race))
     return "\n\n".join(parts)
 
 
@@ -50,7 +51,3 @@ def _gap(score: Score) -> str:
         some = f" in {score.seeds - score.tours} of {score.seeds}" if score.tours else ""
         return score.error or f"no tour yet{some}"
     return f"{score.gap:.4f}%{'' if score.checked else ' †'}{f' ({score.error})' if score.error else ''}"
-
-
-def _table(header: list[str], rows: list[list[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])

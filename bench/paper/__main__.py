@@ -1,0 +1,94 @@
+"""The command line."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bench.paper.published import ALGORITHMS, PUBLISHED
+from bench.paper.record import Case, Outcome, Record
+from bench.paper.tables import markdown
+from gpu_aco import GpuAcoError, InputError, Problem, load, settings, solve
+from gpu_aco.benchmark.hardware import start
+from gpu_aco.cli.options import names_from, setting_options
+from gpu_aco.formats.atomic import check_writable
+
+
+class Refusal(click.ClickException):
+    exit_code = 2
+
+
+@click.command(context_settings={"show_default": True})
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--instances", type=names_from(PUBLISHED), default=",".join(PUBLISHED), metavar="A,B")
+@click.option("--runs", type=click.IntRange(0), default=30, help="With no local search.")
+@click.option("--daemon-runs", type=click.IntRange(0), default=5, help="With 3-opt.")
+@click.option("--seconds", type=float, default=10.0, help="For each run.")
+@click.option(
+    "--backend", type=click.Choice(["cuda", "cpu", "numpy"]), default="cpu", help="cpu uses one core."
+)
+@click.option("--out", type=click.Path(path_type=Path), required=True, help="The JSON record of the runs.")
+def main(
+    folder: Path,
+    instances: list[str],
+    runs: int,
+    daemon_runs: int,
+    seconds: float,
+    backend: str,
+    out: Path,
+    **options: Any,
+) -> None:
+    """Repeat the paper's comparison of acs-nn and nonlinear on the TSPLIB files in FOLDER.
+
+    Prints Markdown tables. Runs that --out already holds are not made again.
+    """
+    given = {name: value for name, value in options.items() if value is not None}
+    cases = [
+        Case(instance, local_search, algorithm, seed)
+        for local_search, count in (("none", runs), ("3-opt", daemon_runs))
+        for seed in range(1, count + 1)
+        for instance in instances
+        for algorithm in ALGORITHMS
+    ]
+    try:
+        shares = settings.share_out(given, list(ALGORITHMS))
+        problems = {name: _load(folder, name) for name in instances}
+        hardware = start(backend, threads=1).hardware
+        check_writable(out)
+        record = Record(
+            out, {"hardware": hardware, "backend": backend, "seconds": seconds, "settings": given}
+        )
+        for number, case in enumerate(cases, 1):
+            if case in record.outcomes:
+                continue
+            chosen = {
+                "algorithm": case.algorithm,
+                "local_search": case.local_search,
+                **shares[case.algorithm],
+            }
+            result = solve(
+                problems[case.instance], time=seconds, seed=case.seed, backend=backend, threads=1, **chosen
+            )
+            record.add(
+                case, Outcome(**{name: getattr(result, name) for name in Outcome.__dataclass_fields__})
+            )
+            click.echo(f"{number}/{len(cases)} {' '.join(map(str, case))}: {result.length}", err=True)
+    except (GpuAcoError, OSError) as error:
+        raise Refusal(str(error)) from error
+    changes = "".join(f", {name} {value}" for name, value in given.items())
+    click.echo(f"{seconds:g} s a run on the {backend} backend ({hardware}){changes}.")
+    click.echo(markdown({case: record.outcomes[case] for case in cases}))
+
+
+def _load(folder: Path, name: str) -> Problem:
+    plain, packed = folder / f"{name}.tsp", folder / f"{name}.tsp.gz"
+    problem = load(packed if packed.exists() and not plain.exists() else plain)
+    if problem.best_known != PUBLISHED[name].optimum:
+        raise InputError(f"{name} in {folder} is not TSPLIB's instance of that name")
+    return problem
+
+
+main.params += [option for option in setting_options(ALGORITHMS) if option.name != "local_search"]
+
+if __name__ == "__main__":
+    main()
