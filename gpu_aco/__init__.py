@@ -14,7 +14,13 @@ if TYPE_CHECKING:
 __all__ = ["BackendError", "GpuAcoError", "InputError", "Problem", "Progress", "Result", "load", "solve"]
 
 # Imported on first use, so that `gpu-aco --help` does not wait for NumPy.
-_HOMES = {"load": "formats", "Problem": "problem", "Progress": "result", "Result": "result", "solve": "solver"}
+_HOMES = {
+    "load": "formats",
+    "Problem": "problem",
+    "Progress": "result",
+    "Result": "result",
+    "solve": "solver",
+}
 
 
 def __getattr__(name: str) -> Any:

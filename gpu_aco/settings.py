@@ -1,7 +1,7 @@
 """Each algorithm's settings: their defaults, ranges and help, stated once for Python and the command line."""
 
 import math
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
@@ -65,7 +65,7 @@ _OPTIONS = {
         ),
         Option("scouts", float, "Scouts' kicks for each 1,000 cities of a tour in a round.", 0, 1000),
         Option("followers", float, "Times that followers pass over each tour in a round.", 0, 16),
-        Option("crowding", float, "The starting penalty on crowded edges, in local edge lengths.", 0, 10),
+        Option("crowding", float, "T at the start: how hard the colony holds on to rare edges.", 0, 1),
     )
 }
 
@@ -83,10 +83,12 @@ class Settings:
 
 @dataclass(frozen=True)
 class Hybrid(Settings):
-    elite: int | None = field(default=None)
-    scouts: float = 1.0
+    """Measured on boards, maps and circuits of 3,000 to 15,000 cities: see docs/hybrid.md."""
+
+    elite: int | None = None
+    scouts: float = 0.3
     followers: float = 1.0
-    crowding: float = 0.05
+    crowding: float = 0.1
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,15 @@ RARE float power(double base, double exponent) {
     u64 bits = same_bits<u64>(base);
     double mantissa = same_bits<double>((bits & 0xfffffffffffffULL) | (1023ULL << 52));
     double z = (mantissa - 1) / (mantissa + 1), series = 0;
-    UNROLLED for (int k = 17; k > 0; k -= 2) series = series * z * z + 1.0 / k;
+    UNROLLED
+    for (int k = 17; k > 0; k -= 2) series = series * z * z + 1.0 / k;
     double log2 = exponent * (int(bits >> 52) - 1023 + 2 / LN_2 * z * series);
 
     log2 = lesser(greater(log2, -60.0), 60.0) + 1023;
     int whole = int(log2);
     double rest = (log2 - whole) * LN_2, growth = 1;
-    UNROLLED for (int k = 10; k > 0; k--) growth = 1 + growth * rest * (1.0 / k);
+    UNROLLED
+    for (int k = 10; k > 0; k--) growth = 1 + growth * rest * (1.0 / k);
     return float(growth * same_bits<double>(u64(whole) << 52));
 }
 
@@ -25,7 +27,8 @@ DEVICE double arc_sine(double x) {
     bool steep = x > 0.5;  // where the series converges slowly
     if (steep) x = square_root(greater(1 - x, 0.0) / 2);
     double sum = x, term = x;
-    UNROLLED for (int k = 1; k < 45; k += 2) {
+    UNROLLED
+    for (int k = 1; k < 45; k += 2) {
         term *= x * x * (double(k) * k / ((k + 1) * (k + 2)));
         if (sum + term == sum) break;
         sum += term;

@@ -22,7 +22,6 @@ struct ArrayTour {
         return {at, order[at ? at - 1 : cities - 1], order[at + 1 < cities ? at + 1 : 0]};
     }
     DEVICE Place place(int city) const { return place_at(position[city]); }
-    DEVICE bool has_room(int) const { return true; }
 
     // An edge is cut just before the later of its two positions; the edge that closes the array, at its end.
     DEVICE int cut(int a_at, int b_at) const {
@@ -36,7 +35,9 @@ struct ArrayTour {
         int first = lesser(one, two), span = greater(one, two) - first;
         if (2 * span > cities) first += span, span = cities - span;  // the other side is shorter
         sync();
-        struct Pair { int low, high; };
+        struct Pair {
+            int low, high;
+        };
         int last = first + span - 1;
         auto read = [&](int i) { return Pair{order[wrap(first + i)], order[wrap(last - i)]}; };
         stream(span / 2, read, [&](int i, Pair pair) {

@@ -5,7 +5,7 @@
 #include "elite.cuh"
 #include "segments.cuh"
 
-constexpr int COMMIT_SEGMENTS = 512;
+constexpr int COMMIT_SEGMENTS = 512;  // more makes each edit dearer, fewer rewrites the arrays more often
 
 struct CommitScratch {
     Edit edit;
@@ -21,17 +21,7 @@ struct Commit {
     Segments<Mapping, COMMIT_SEGMENTS> segments;
 
     DEVICE void rewrite() {
-        if (segments.count == 1) return;
-        const auto& store = segments.store;
-        auto moved = [&](int i) { return store.segment[i].origin != 0 || store.segment[i].sign < 0; };
-        each_of(segments.count, moved, [&](int i) {
-            Mapping mapping = store.segment[i];
-            int start = store.start[i];
-            stream(store.start[i + 1] - start, [&](int offset) { return tour.order[start + offset]; },
-                   [&](int offset, int city) { tour.position[city] = mapping.image(start + offset); });
-        });
-        sync();
-        stream(tour.cities, [&](int city) { return tour.position[city]; }, [&](int city, int at) { tour.order[at] = city; });
+        segments.write_to(tour);
         segments.reset(tour.cities, {0, 1});
     }
 
@@ -54,7 +44,8 @@ struct Commit {
     // Returns whether the edit went in.
     DEVICE bool apply(int cuts) {
         Edit& edit = scratch.edit;
-        if (first_of(cuts, [&](int j) { return !Links(links[edit.city[2 * j]]).has(edit.city[2 * j + 1]); }) >= 0) return false;
+        if (first_of(cuts, [&](int j) { return !Links(links[edit.city[2 * j]]).has(edit.city[2 * j + 1]); }) >= 0)
+            return false;
         if (segments.count + cuts > COMMIT_SEGMENTS) rewrite();
         edit.arrange(tour, cuts, [&](int city) {
             int at = tour.position[city];
@@ -104,16 +95,20 @@ DEVICE void commit(const State& state, CommitScratch& scratch, int index) {
     int ants = state.elite.followers + state.elite.scouts, committed = 0;
     const int* words = state.elite.edit_words + i64(index) * ants;
     i64 lengthening = 0;
-    each_of(ants, [&](int ant) { return words[ant] > 0; }, [&](int ant) {
-        const int* records = Outbox(state, index, ant).records();
-        for (int read = 0, cuts; read < words[ant]; read += Edit::words(cuts)) {
-            cuts = scratch.edit.load(records + read);
-            if (!commit.apply(cuts)) continue;
-            i64 change = lengthening_of(state.graph, scratch.edit, cuts);
-            lengthening += change, committed += change < 0;
-        }
-    });
+    each_of(
+        ants, [&](int ant) { return words[ant] > 0; },
+        [&](int ant) {
+            const int* records = Outbox(state, index, ant).records();
+            for (int read = 0, cuts; read < words[ant]; read += Edit::words(cuts)) {
+                cuts = scratch.edit.load(records + read);
+                if (!commit.apply(cuts)) continue;
+                scratch.edit.each_edge(
+                    cuts, [&](int a, int b, int sign) { lengthening += sign * distance(state.graph, a, b); });
+                committed++;
+            }
+        });
     commit.rewrite();
+    lengthening = team_sum(lengthening);
     if (lane() == 0) state.tours.length[index] += lengthening;
     tally(state, index, COMMITTED, committed);
 }

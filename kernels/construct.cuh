@@ -45,7 +45,8 @@ DEVICE void construct(const State& state, ConstructScratch& scratch, int ant) {
     int leaves = leaf_count(state.graph), in_last_leaf = state.graph.cities % LEAF;
     u32* kept = state.tours.visited + i64(ant) * leaves;
     if (state.begin == 0)  // the bits past the last city count as visited
-        for (int i = lane(); i < leaves; i += LANES) kept[i] = i == leaves - 1 && in_last_leaf ? ~0u << in_last_leaf : 0;
+        for (int i = lane(); i < leaves; i += LANES)
+            kept[i] = i == leaves - 1 && in_last_leaf ? ~0u << in_last_leaf : 0;
     sync();
     if (leaves > int(sizeof scratch.visited / sizeof(u32))) return walk_steps(state, ant, kept);
 

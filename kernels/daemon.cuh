@@ -1,9 +1,9 @@
 // The daemon: sequential 2-opt and 3-opt moves over the candidate lists, from a queue of touched cities.
-// It works on any tour with `place`, `flip` and `has_room`. The team shares the search for one move.
+// It works on a tour's arrays or on a view of them. The team shares the search for one move.
 //
 // A move removes (t1, t2), adds (t2, t3), removes (t3, t4), adds (t4, t5), removes (t5, t6) and closes with (t6, t1).
 #pragma once
-#include "array_tour.cuh"
+#include "view.cuh"
 
 enum Shape { NO_MOVE, TWO_OPT, TWO_FLIPS, SWAP_SEGMENTS, REVERSE_BOTH };
 
@@ -63,8 +63,10 @@ DEVICE Move find_move(const Graph& graph, const Tour& tour, int t1, int t2, i64 
                 i64 g4 = g3 + distance(graph, t5, t6);
                 if (g4 <= least_closing) return false;
                 i64 closed = g4 - distance(graph, t6, t1);
-                if (closed > 0 || (Barred::GOES_ON && g4 > best.gain && !barred(t5, t6)))
-                    best = {shape, t3, t4, t5, t6, closed > 0 ? closed : g4, closed > 0}, best_rank = row * 32 + 1 + column;
+                if (closed > 0 || (Barred::GOES_ON && g4 > best.gain && !barred(t5, t6))) {
+                    best = {shape, t3, t4, t5, t6, closed > 0 ? closed : g4, closed > 0};
+                    best_rank = row * 32 + 1 + column;
+                }
                 return closed > 0;
             };
             if (closable ? weigh(TWO_FLIPS, inside ? after : before)
@@ -82,23 +84,34 @@ DEVICE Move find_move(const Graph& graph, const Tour& tour, int t1, int t2, i64 
     if (LANES == 1 || !ballot(best.shape != NO_MOVE)) return best;
     int winner = cheapest_lane(best.improves ? -ENDLESS : -best.gain, best_rank);
     auto won = [&](auto value) { return broadcast(value, winner); };
-    return {Shape(won(int(best.shape))), won(best.t3), won(best.t4), won(best.t5), won(best.t6),
-            won(best.gain), won(int(best.improves)) != 0};
+    return {Shape(won(int(best.shape))), won(best.t3), won(best.t4), won(best.t5), won(best.t6), won(best.gain),
+            won(int(best.improves)) != 0};
 }
 
-// Makes the move as up to three flips. The loop leaves one copy of `flip` in the code.
-template <class Tour> DEVICE void make_move(Tour& tour, int t1, int t2, const Move& move) {
-    int t3 = move.t3, t4 = move.t4, t5 = move.t5, t6 = move.t6;
-    struct Flip { int a, b, c, d; };
-    int flips = move.shape == TWO_OPT ? 1 : move.shape == SWAP_SEGMENTS ? 3 : 2;
+struct Flip {
+    int a, b, c, d;
+};
+
+// The loop leaves one copy of `flip` in the code, where a GPU would otherwise inline one for every call.
+template <class Tour, class Nth> DEVICE void make_flips(Tour& tour, int flips, Nth nth) {
     for (int i = 0; i < flips; i++) {
-        Flip flip = move.shape <= TWO_FLIPS      ? (i == 0 ? Flip{t1, t2, t4, t3} : Flip{t1, t4, t6, t5})
-                    : move.shape == REVERSE_BOTH ? (i == 0 ? Flip{t1, t2, t6, t5} : Flip{t2, t5, t3, t4})
-                    : i == 0                     ? Flip{t1, t2, t3, t4}
-                    : i == 1                     ? Flip{t1, t3, t6, t5}
-                                                 : Flip{t3, t5, t2, t4};
+        Flip flip = nth(i);
         if (flip.b != flip.c && flip.a != flip.d) tour.flip(flip.a, flip.b, flip.c, flip.d);
     }
+}
+
+template <class Tour> DEVICE void make_move(Tour& tour, int t1, int t2, const Move& move) {
+    int t3 = move.t3, t4 = move.t4, t5 = move.t5, t6 = move.t6;
+    make_flips(tour,
+               move.shape == TWO_OPT         ? 1
+               : move.shape == SWAP_SEGMENTS ? 3
+                                             : 2,
+               [&](int i) {
+                   if (move.shape == SWAP_SEGMENTS)
+                       return i == 0 ? Flip{t1, t2, t3, t4} : i == 1 ? Flip{t1, t3, t6, t5} : Flip{t3, t5, t2, t4};
+                   if (move.shape == REVERSE_BOTH) return i == 0 ? Flip{t1, t2, t6, t5} : Flip{t2, t5, t3, t4};
+                   return i == 0 ? Flip{t1, t2, t4, t3} : Flip{t1, t4, t6, t5};
+               });
 }
 
 // Touched cities, first in first out, each at most once. A full queue drops newcomers.

@@ -42,9 +42,11 @@ DEVICE i64 candidate_length(const Graph& graph, int city, int rank) {
 
 // The rank of `other` among the city's candidates, or -1.
 DEVICE int candidate_rank(const Graph& graph, int city, int other) {
-    u32 found = 0;
-    UNROLLED for (int rank = 0; rank < NEAR; rank++) found |= u32(candidate(graph, city, rank) == other) << rank;
-    return found ? lowest_bit(found) : -1;
+    const int* row = graph.near + i64(city) * NEAR;
+    int found = 0;
+    VECTORISED
+    for (int rank = 0; rank < NEAR; rank++) found = greater(found, -int(row[rank] == other) & (rank + 1));
+    return found - 1;
 }
 
 template <class Visit> DEVICE void each_in_block(const Graph& graph, int block, Visit visit) {
@@ -57,6 +59,7 @@ DEVICE void measure_candidates(const State& state, NoScratch&, int block) {
     const Graph& graph = state.graph;
     each_in_block(graph, block, [&](int city) {
         for (int rank = 0; rank < NEAR; rank++)
-            graph.near_length[city * NEAR + rank] = int(lesser<i64>(distance(graph, city, candidate(graph, city, rank)), SATURATED));
+            graph.near_length[city * NEAR + rank] =
+                int(lesser<i64>(distance(graph, city, candidate(graph, city, rank)), SATURATED));
     });
 }

@@ -6,7 +6,7 @@
 #pragma once
 #include "array_tour.cuh"
 
-constexpr int MOST_CUTS = 128;
+constexpr int MOST_CUTS = 256;  // long cycles matter: 128 gave clearly longer tours, 512 no shorter ones
 
 // How many of the sorted values are at most `value`.
 DEVICE int count_up_to(const int* sorted, int size, int value) {
@@ -15,15 +15,15 @@ DEVICE int count_up_to(const int* sorted, int size, int value) {
     return low + (sorted[low] <= value);
 }
 
-struct Edit {
-    int city[2 * MOST_CUTS];  // by end
-    u16 mate[2 * MOST_CUTS];  // by end: the end that an added edge joins it to
+template <int ROOM> struct EditOf {
+    int city[2 * ROOM];  // by end
+    u16 mate[2 * ROOM];  // by end: the end that an added edge joins it to
 
     // Filled by `arrange`:
-    int cut[MOST_CUTS];         // sorted
-    u16 end_of[2 * MOST_CUTS];  // by side
-    u16 side_of[2 * MOST_CUTS]; // by end
-    int unsorted[MOST_CUTS];
+    int cut[ROOM];          // sorted
+    u16 end_of[2 * ROOM];   // by side
+    u16 side_of[2 * ROOM];  // by end
+    int unsorted[ROOM];
 
     DEVICE void join(int one, int other) { mate[one] = u16(other), mate[other] = u16(one); }
 
@@ -59,25 +59,27 @@ struct Edit {
 
     DEVICE void store(int cuts, int* record) const {
         if (lane() == 0) record[0] = cuts;
-        for (int end = lane(); end < 2 * cuts; end += LANES) record[1 + 2 * end] = city[end], record[2 + 2 * end] = mate[end];
+        for (int end = lane(); end < 2 * cuts; end += LANES)
+            record[1 + 2 * end] = city[end], record[2 + 2 * end] = mate[end];
     }
 
     DEVICE int load(const int* record) {
         int cuts = record[0];
         sync();
-        for (int end = lane(); end < 2 * cuts; end += LANES) city[end] = record[1 + 2 * end], mate[end] = u16(record[2 + 2 * end]);
+        for (int end = lane(); end < 2 * cuts; end += LANES)
+            city[end] = record[1 + 2 * end], mate[end] = u16(record[2 + 2 * end]);
         sync();
         return cuts;
     }
 
-    // The sum over the team of change(a, b, +1) for added edges and change(a, b, -1) for removed ones.
-    template <class Change> DEVICE i64 total(int cuts, Change change) const {
-        i64 sum = 0;
+    // Lanes share calls of visit(a, b, +1) for the added edges and visit(a, b, -1) for the removed ones.
+    template <class Visit> DEVICE void each_edge(int cuts, Visit visit) const {
         for (int end = lane(); end < 2 * cuts; end += LANES) {
             if (mate[end] == (end ^ 1)) continue;  // cut and joined again
-            if (end % 2) sum += change(city[end], city[end - 1], -1);
-            if (end < mate[end]) sum += change(city[end], city[mate[end]], 1);
+            if (end % 2) visit(city[end], city[end - 1], -1);
+            if (end < mate[end]) visit(city[end], city[mate[end]], 1);
         }
-        return team_sum(sum);
     }
 };
+
+using Edit = EditOf<MOST_CUTS>;

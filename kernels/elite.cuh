@@ -14,36 +14,44 @@ struct Links {
 
 DEVICE u64* links_of(const State& state, int tour) { return state.elite.links + i64(tour) * state.graph.cities; }
 
+// Where the pheromone f of an edge is counted: in the row of `a` if it is a candidate there, otherwise in a hashed
+// table after the rows. Few edges are no candidates, so few share a count.
+DEVICE int* usage_of(const State& state, int a, int b) {
+    int rank = candidate_rank(state.graph, a, b), cities = state.graph.cities;
+    u32 hash = (u32(a) * 0x9e3779b1u ^ u32(b)) * 0x85ebca6bu;
+    return state.elite.usage +
+           (rank >= 0 ? a * NEAR + rank : cities * NEAR + int(u64(hash) * (SPARE_COUNTS * cities) >> 32));
+}
+
 DEVICE void count_usage(const State& state, int city, int other, int change) {
-    int rank = candidate_rank(state.graph, city, other);
-    if (rank >= 0) atomic_add(state.elite.usage + city * NEAR + rank, change);
+    atomic_add(usage_of(state, city, other), change);
 }
 
-// ΔC of one more (+1) or one fewer (-1) tour on an edge. An edge that is no candidate counts as unshared.
-DEVICE int crowding_change(const State& state, int a, int b, int change) {
-    int rank = candidate_rank(state.graph, a, b);
-    if (rank < 0) rank = candidate_rank(state.graph, b, a), a = b;
-    if (rank < 0) return 0;
-    return change * state.elite.crowding[state.elite.usage[a * NEAR + rank] - (change < 0)];
-}
+// What an edit changes: the length L, and the crowding C = Σ length · f · (ln(f/P) - constant) over all edges.
+// Under L + T·C an edge that few tours have is cheap, in proportion to its length, and one that all have costs
+// just its length. So the colony holds on to its alternatives, at every scale, until T falls.
+struct Change {
+    i64 length = 0, crowding = 0;
 
-// What an edit may still add to the length and be kept: it passes when this is positive. That is
-// -(ΔL + T·max(ΔC, 0)), except that an edit of equal length passes when it raises C, which clears ties.
-DEVICE i64 allowance(const State& state, i64 lengthening, i64 crowding, double scale) {
-    if (lengthening == 0 && state.elite.x1 > 0) return crowding > 0;
-    double t = state.elite.temperature * (state.elite.x0 > 0 ? scale : 1);
-    return -lengthening - i64(t * double(crowding > 0 ? crowding : crowding * state.elite.x2));
-}
+    // Counts one more (+1) or one fewer (-1) tour on an edge.
+    DEVICE void add(const State& state, int a, int b, int sign) {
+        i64 edge = distance(state.graph, a, b);
+        int others = lesser(*usage_of(state, a, b) - (sign < 0), state.tours.count);
+        length += sign * edge;
+        crowding += sign * state.elite.crowding[others] * lesser(edge, 1LL << 36);  // the sum stays within 64 bits
+    }
 
-DEVICE i64 lengthening_of(const Graph& graph, const Edit& edit, int cuts) {
-    return edit.total(cuts, [&](int a, int b, int change) { return change * distance(graph, a, b); });
-}
+    DEVICE Change of_team() const { return {team_sum(length), team_sum(crowding)}; }
+
+    // What may still be added to the length if the edit is to be kept: positive when ΔL + T·ΔC < 0.
+    DEVICE i64 allowance(const State& state) const {
+        return i64(round_up(-state.elite.temperature * double(crowding))) - length;
+    }
+};
 
 DEVICE void tally(const State& state, int tour, int which, int amount) {
     if (lane() == 0 && amount) atomic_add(state.elite.tallies + tour * TALLIES + which, u64(amount));
 }
-
-DEVICE double local_scale(const Graph& graph, int city) { return double(candidate_length(graph, city, 1) + candidate_length(graph, city, 4)); }
 
 // One ant's proposals of this round.
 struct Outbox {
@@ -56,13 +64,15 @@ struct Outbox {
 
     DEVICE int* records() const { return state.elite.edits + index * EDIT_WORDS; }
 
-    // Keeps the edit if it passes the rule.
-    DEVICE void offer(const Edit& edit, int cuts, i64 lengthening) {
-        i64 crowding = edit.total(cuts, [&](int a, int b, int change) { return crowding_change(state, a, b, change); });
-        if (allowance(state, lengthening, crowding, local_scale(state.graph, edit.city[2])) <= 0) return;
-        if (words + Edit::words(cuts) > EDIT_WORDS) return void(outgrown++);
+    // Keeps the edit if it passes the rule; returns whether it did.
+    template <int ROOM> DEVICE bool offer(const EditOf<ROOM>& edit, int cuts) {
+        Change change;
+        edit.each_edge(cuts, [&](int a, int b, int sign) { change.add(state, a, b, sign); });
+        if (change.of_team().allowance(state) <= 0) return false;
+        if (words + Edit::words(cuts) > EDIT_WORDS) return outgrown++, false;
         edit.store(cuts, records() + words);
         words += Edit::words(cuts);
+        return true;
     }
 
     DEVICE void close(int tour) {

@@ -2,7 +2,7 @@
 #include "kernels.cuh"
 
 // AVX2 where the processor has it, in a library that still loads where it does not.
-#if defined(__x86_64__) && defined(__linux__) && __has_include(<gnu/libc-version.h>) && !defined(__clang__) && __GNUC__ >= 12
+#if defined(__x86_64__) && __has_include(<gnu/libc-version.h>) && !defined(__clang__) && __GNUC__ >= 12
 #define TUNED __attribute__((flatten, target_clones("arch=x86-64-v3", "default")))
 #else
 #define TUNED __attribute__((flatten))

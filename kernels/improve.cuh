@@ -2,22 +2,27 @@
 #pragma once
 #include "daemon.cuh"
 
+// Flipping the arrays in place costs O(cities) a move. It is a quarter faster than a view at 12,000 cities, and
+// a half slower at 100,000.
+constexpr int VIEW_ABOVE = 25000;
+// When the view is written back makes no difference to the result, so a CPU can afford a longer one.
+constexpr int IMPROVE_SEGMENTS = LANES == 1 ? 2048 : 256;
+
 struct ImproveScratch {
-    int queue[256];
+    ViewStore<IMPROVE_SEGMENTS> view;
+    int queue[128];
 };
 
 // Runs the daemon from each of the cities [begin, end) whose edges are not the best tour's, and from every city
-// that a move touches. Reads and writes the tour's order and position.
-DEVICE void improve(const State& state, ImproveScratch& scratch, int ant) {
+// that a move touches.
+template <class Tour, class AfterMove>
+DEVICE void sweep_cities(const State& state, Tour& tour, Queue<128> queue, AfterMove after_move) {
     const Graph& graph = state.graph;
-    ArrayTour tour(state, ant);
-    if (state.begin == 0) tour.index_positions();
-    Queue queue(scratch.queue);
-
     for (int city = state.begin; city < state.end; city++) {
         int skipped = first_of(state.end - city, [&](int i) {
-            Place place = tour.place(city + i);
             const int* best = state.trails.best_links + 2 * (city + i);
+            if (best[0] < 0) return true;
+            Place place = tour.place(city + i);
             return lesser(place.previous, place.next) != best[0] || greater(place.previous, place.next) != best[1];
         });
         if (skipped < 0) break;
@@ -27,22 +32,43 @@ DEVICE void improve(const State& state, ImproveScratch& scratch, int ant) {
             Place first = tour.place(t1);
             for (int side = 0; side < 2; side++) {
                 int t2 = side ? first.previous : first.next;
-                Move move = find_move(graph, tour, t1, t2, distance(graph, t1, t2), NEAR, state.exchanges, NothingBarred{});
+                Move move =
+                    find_move(graph, tour, t1, t2, distance(graph, t1, t2), NEAR, state.exchanges, NothingBarred{});
                 if (!move.improves) continue;
                 make_move(tour, t1, t2, move);
+                after_move();
                 const int touched[] = {t1, t2, move.t3, move.t4, move.t5, move.t6};
-                UNROLLED for (int end : touched) queue.push(end);
+                UNROLLED
+                for (int end : touched) queue.push(end);
                 break;
             }
         }
     }
 }
 
+// The daemon on one tour. Reads and writes its order and position.
+DEVICE void improve(const State& state, ImproveScratch& scratch, int ant) {
+    ArrayTour arrays(state, ant);
+    if (state.begin == 0) arrays.index_positions();
+    if (arrays.cities <= VIEW_ABOVE) return sweep_cities(state, arrays, Queue(scratch.queue), [] {});
+
+    // A move costs O(segments), and writing them back O(cities): about √cities of them balances the two.
+    int most_segments = lesser(IMPROVE_SEGMENTS - 3, int(1.5 * square_root(arrays.cities)));
+    View<IMPROVE_SEGMENTS> view(scratch.view, arrays);
+    view.clear();
+    sweep_cities(state, view, Queue(scratch.queue), [&] {
+        if (view.count > most_segments) view.write_to(arrays), view.clear();
+    });
+    view.write_to(arrays);
+}
+
 // Reads the tour's order; writes its length.
 DEVICE void measure(const State& state, NoScratch&, int ant) {
     ArrayTour tour(state, ant);
     i64 length = 0;
-    auto edge = [&](int at) { return distance(state.graph, tour.order[at], tour.order[at ? at - 1 : tour.cities - 1]); };
+    auto edge = [&](int at) {
+        return distance(state.graph, tour.order[at], tour.order[at ? at - 1 : tour.cities - 1]);
+    };
     stream(tour.cities, edge, [&](int, i64 edge_length) { length += edge_length; });
     length = team_sum(length);
     if (lane() == 0) state.tours.length[ant] = length;

@@ -40,7 +40,8 @@ template <class Visit> DEVICE void each_crossed(const State& state, int ant, int
 
 // η^β. A zero length counts as half a unit.
 DEVICE float visibility_of(const State& state, int city, int other) {
-    double nearest = double(candidate_length(state.graph, city, 0)), length = double(distance(state.graph, city, other));
+    double nearest = double(candidate_length(state.graph, city, 0)),
+           length = double(distance(state.graph, city, other));
     double ratio = greater(nearest, 0.5) / greater(length, 0.5);
     return state.trails.beta == 2 ? float(greater(ratio * ratio, 1e-18)) : power(ratio, state.trails.beta);
 }
@@ -146,7 +147,8 @@ template <class Rule> DEVICE void take_up_drops(const State& state, int block, R
 DEVICE void evaporate(const State& state, NoScratch&, int block) {
     const Deposits& deposits = state.deposits;
     take_up_drops(state, block, [&](double pheromone, u64 drops, bool on_best) {
-        double sum = state.update.keep * pheromone + double(i64(drops)) * deposits.drop + (on_best ? state.update.add : 0);
+        double sum =
+            state.update.keep * pheromone + double(i64(drops)) * deposits.drop + (on_best ? state.update.add : 0);
         return bounded(lesser(greater(sum, deposits.least), deposits.most));
     });
 }
@@ -154,6 +156,8 @@ DEVICE void evaporate(const State& state, NoScratch&, int block) {
 // As `reinforce`, but the runners-up are the edges that have drops.
 DEVICE void reinforce_ranked(const State& state, NoScratch&, int block) {
     take_up_drops(state, block, [&](float pheromone, u64 drops, bool on_best) {
-        return on_best ? updated(pheromone, state.update) : drops ? updated(pheromone, state.runner_up_update) : pheromone;
+        return on_best ? updated(pheromone, state.update)
+               : drops ? updated(pheromone, state.runner_up_update)
+                       : pheromone;
     });
 }

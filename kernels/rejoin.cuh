@@ -1,17 +1,17 @@
 // Makes one tour of the subtours that an edit leaves: the smallest is joined to another by the cheapest
 // 2-exchange over candidate edges, until one is left. Reads the tour; extends the edit. Lanes share the cities.
 #pragma once
-#include "edit.cuh"
+#include "elite.cuh"
 
+// 1,000 cities found no better tours in the same time, nor did 5 candidates.
 constexpr int REJOIN_REACH = 100;  // cities searched on each side of a cut
-constexpr int REJOIN_BREADTH = 8;
+constexpr int REJOIN_BREADTH = 8;  // candidates of each
 
 struct Subtours {
     const Graph& graph;
     const ArrayTour& tour;
     Edit& edit;
     int cuts;
-    int reach, breadth;
 
     // An edge of the edited tour, seen from one of its cities.
     struct Edge {
@@ -61,9 +61,9 @@ struct Subtours {
     DEVICE bool search_city(int piece, int at, i64 budget, Exchange& best) const {
         int a = tour.order[at], head = head_at(piece), span = size(piece);
         u32 elsewhere = 0;
-        UNROLLED for (int rank = 0; rank < REJOIN_BREADTH; rank++)
+        UNROLLED
+        for (int rank = 0; rank < REJOIN_BREADTH; rank++)
             elsewhere |= u32(tour.wrap(tour.position[candidate(graph, a, rank)] - head) >= span) << rank;
-        elsewhere &= (1 << breadth) - 1;
         bool found = false, measured = false;
         Edge a_edges[2] = {};
         i64 a_lengths[2] = {};
@@ -71,21 +71,53 @@ struct Subtours {
             int rank = lowest_bit(elsewhere), c = candidate(graph, a, rank), c_at = tour.position[c];
             int c_piece = edit.piece_at(cuts, c_at);
             if (labels()[c_piece] == labels()[piece]) continue;
-            if (!measured) UNROLLED for (int i = 0; i < 2; i++)
-                a_edges[i] = edge_from(piece, at, i), a_lengths[i] = distance(graph, a, a_edges[i].other);
-            measured = true;
+            if (!measured) {
+                UNROLLED
+                for (int i = 0; i < 2; i++) {
+                    a_edges[i] = edge_from(piece, at, i);
+                    a_lengths[i] = distance(graph, a, a_edges[i].other);
+                }
+                measured = true;
+            }
             i64 joining = candidate_length(graph, a, rank);
             if (joining - greater(a_lengths[0], a_lengths[1]) >= budget) break;
-            UNROLLED for (int j = 0; j < 2; j++) {
+            UNROLLED
+            for (int j = 0; j < 2; j++) {
                 Edge c_edge = edge_from(c_piece, c_at, j);
                 i64 opened = joining - distance(graph, c, c_edge.other);
-                UNROLLED for (int i = 0; i < 2; i++) {
+                UNROLLED
+                for (int i = 0; i < 2; i++) {
                     i64 cost = opened - a_lengths[i] + distance(graph, a_edges[i].other, c_edge.other);
                     if (cost < best.cost) best = {cost, a, c, a_edges[i], c_edge}, found = true;
                 }
             }
         }
         return found;
+    }
+
+    struct Exit {
+        int from, to;
+    };
+
+    // An edge by which another tour leaves the subtour. Being a tour, it has one.
+    DEVICE Exit find_exit(int subtour, const u64* own, const u64* other, u32 draw) const {
+        auto outside = [&](int city) { return labels()[edit.piece_at(cuts, tour.position[city])] != subtour; };
+        for (int i = 0, first = int(u64(draw) * cuts >> 32); i < cuts; i++) {
+            int piece = first + i < cuts ? first + i : first + i - cuts, head = head_at(piece), span = size(piece);
+            if (labels()[piece] != subtour) continue;
+            auto city_at = [&](int step) {
+                return tour.order[tour.wrap(head + (step % 2 ? span - 1 - step / 2 : step / 2))];
+            };
+            int step = first_of(span, [&](int step) {
+                int city = city_at(step);
+                return own[city] != other[city] &&
+                       (outside(Links(other[city]).low) || outside(Links(other[city]).high));
+            });
+            if (step < 0) continue;
+            Links links(other[city_at(step)]);
+            return {city_at(step), outside(links.low) ? links.low : links.high};
+        }
+        return {-1, -1};
     }
 
     // The edit's end at `city` on this edge, cutting the edge first if it is one of the tour's own.
@@ -100,14 +132,16 @@ struct Subtours {
     DEVICE i64 join(int subtour, i64 budget) {
         Exchange best = {budget, 0, 0, {}, {}};
         u32 best_rank = ~0u, searched = 0;
-        each_of(cuts, [&](int piece) { return labels()[piece] == subtour; }, [&](int piece) {
-            int span = size(piece), count = lesser(span, 2 * reach);
-            for (int i = lane(); i < count; i += LANES) {
-                int at = tour.wrap(head_at(piece) + (i < reach ? i : i + span - count));
-                if (search_city(piece, at, budget, best)) best_rank = searched + i;
-            }
-            searched += count;
-        });
+        each_of(
+            cuts, [&](int piece) { return labels()[piece] == subtour; },
+            [&](int piece) {
+                int span = size(piece), count = lesser(span, 2 * REJOIN_REACH);
+                for (int i = lane(); i < count; i += LANES) {
+                    int at = tour.wrap(head_at(piece) + (i < REJOIN_REACH ? i : i + span - count));
+                    if (search_city(piece, at, budget, best)) best_rank = searched + i;
+                }
+                searched += count;
+            });
         if (!ballot(best.cost < budget)) return budget;
 
         int winner = cheapest_lane(best.cost, best_rank);

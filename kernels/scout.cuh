@@ -1,5 +1,6 @@
-// Scouts, a team an ant. Each kicks its private view of an elite tour with a double bridge, chosen by pheromone
-// and distance, and has the daemon repair it in chains of 3-opt moves.
+// Scouts, a team an ant. Each goes to a city where its elite tour is off the colony's trails. There it kicks
+// its private view of the tour with a double bridge, chosen by pheromone and distance, or just looks; then the
+// daemon repairs the view in chains of 3-opt moves.
 // Reads the elite; writes the ant's outbox.
 #pragma once
 #include "choice.cuh"
@@ -8,17 +9,20 @@
 #include "random.cuh"
 #include "view.cuh"
 
-constexpr int KICK_WALK = 50;      // most candidate steps between the two halves of a double bridge
-constexpr int KICK_TRIES = 12;
-constexpr int CHAIN_MOVES = 4;
-constexpr int CHAIN_BREADTH = 5;   // candidates after a chain's first move
-constexpr int SCOUT_CITIES = 200;  // taken from the queue at most: the slowest ant sets a round's time
+constexpr int VIEW_SEGMENTS = 96;   // a scout that needs more stops there
+constexpr int KICK_WALK = 50;       // most candidate steps between the two halves of a double bridge
+constexpr int KICK_TRIES = 12;      // at a second half that interleaves, each nearer than the last
+constexpr int CHAIN_MOVES = 4;      // 2 cost a quarter less and gave longer tours
+constexpr int DOUBT_DRAWS = 12;     // cities of which a scout takes the one with least pheromone; 6 to 16 did alike
+constexpr int CHAIN_BREADTH = 5;    // candidates after a chain's first move
+constexpr int SCOUT_CITIES = 200;   // taken from the queue at most: the slowest ant sets a round's time
+constexpr float UNTRODDEN = 0.05f;  // the share of pheromone that every edge keeps: 1/N of the nonlinear rule
 
 struct ScoutScratch {
-    ViewStore view;
+    ViewStore<VIEW_SEGMENTS> view;
     union {
-        ViewStore saved;  // to roll back a chain
-        Edit edit;        // once the repair is over
+        ViewStore<VIEW_SEGMENTS> saved;  // to roll back a chain
+        EditOf<VIEW_SEGMENTS> edit;      // once the repair is over
     };
     int queue[64];
     int chain[4 * CHAIN_MOVES];  // t3 to t6 of each move
@@ -44,7 +48,7 @@ struct Scout {
     const State& state;
     const Graph& graph;
     ScoutScratch& scratch;
-    View view;
+    View<VIEW_SEGMENTS> view;
     Queue<64> queue;
     Random random;
 
@@ -52,10 +56,24 @@ struct Scout {
     template <class Fit> DEVICE int choose_edge(int city, Fit fit) {
         int rank = choose(NEAR, false, random.next(), [&](int rank) {
             if (!fit(candidate(graph, city, rank))) return 0.0f;
-            float pheromone = float(state.elite.usage[city * NEAR + rank]) + float(state.elite.share);
-            return pheromone / (float(candidate_length(graph, city, rank)) + 1);
+            float pheromone = float(state.elite.usage[city * NEAR + rank]) + UNTRODDEN * float(state.tours.count);
+            if (state.elite.alpha != 1) pheromone = power(pheromone, state.elite.alpha);
+            return greater(pheromone / (float(candidate_length(graph, city, rank)) + 1), FAINTEST);
         });
         return rank < 0 ? -1 : candidate(graph, city, rank);
+    }
+
+    // Of a few random cities, the one whose edges in this tour have least pheromone.
+    DEVICE int doubtful_city() {
+        int city = 0, least = 0x7fffffff, least_draw = 0;
+        for (int draw = lane(); draw < (state.elite.alpha > 0 ? DOUBT_DRAWS : 1); draw += LANES) {
+            int drawn = int(u64(random.at(random.drawn + draw)) * graph.cities >> 32);
+            Place place = view.base.place(drawn);
+            int usage = *usage_of(state, drawn, place.next) + *usage_of(state, drawn, place.previous);
+            if (usage < least) least = usage, city = drawn, least_draw = draw;
+        }
+        random.drawn += DOUBT_DRAWS;
+        return broadcast(city, cheapest_lane(least, least_draw));
     }
 
     // Joins a to c and b to d. Each new edge alone would split the tour; they mend each other when their ends
@@ -75,7 +93,8 @@ struct Scout {
                 b = candidate(graph, b, random.below(NEAR));
             way = random.below(2);
             three = tour.wrap(tour.position[b] + way);
-            d = choose_edge(b, [&](int city) { return side(three) * side(tour.wrap(tour.position[city] + 1 - way)) < 0; });
+            d = choose_edge(b,
+                            [&](int city) { return side(three) * side(tour.wrap(tour.position[city] + 1 - way)) < 0; });
         }
         if (d < 0) return ENDLESS;
         int four = tour.wrap(tour.position[d] + 1 - way);
@@ -85,14 +104,15 @@ struct Scout {
         auto left = [&](int cut) { return tour.order[tour.wrap(cut - 1)]; };
         int l1 = left(low), l2 = left(inner), l3 = left(high), l4 = left(outer);
         int r1 = tour.order[low], r2 = tour.order[inner], r3 = tour.order[high], r4 = tour.order[outer];
-        for (int i = 0; i < 3; i++)
-            make_move(view, i == 1 ? r2 : l1, i == 0 ? r1 : i == 1 ? l2 : l3,
-                      {TWO_OPT, i == 0 ? r3 : i == 1 ? r4 : r1, i == 0 ? l3 : i == 1 ? l4 : r3, 0, 0, 0, false});
+        make_flips(view, 3, [&](int i) {
+            return i == 0 ? Flip{l1, r1, l3, r3} : i == 1 ? Flip{r2, l2, l4, r4} : Flip{l1, l3, r3, r1};
+        });
         const int touched[] = {l1, r1, l2, r2, l3, r3, l4, r4};
-        UNROLLED for (int city : touched) queue.push(city);
+        UNROLLED
+        for (int city : touched) queue.push(city);
         auto length = [&](int from, int to) { return distance(graph, from, to); };
-        return length(l1, r3) + length(l4, r2) + length(l3, r1) + length(l2, r4)
-             - length(l1, r1) - length(l2, r2) - length(l3, r3) - length(l4, r4);
+        return length(l1, r3) + length(l4, r2) + length(l3, r1) + length(l2, r4) - length(l1, r1) - length(l2, r2) -
+               length(l3, r3) - length(l4, r4);
     }
 
     // Makes moves from edge (t1, t2) until one closes with a gain, which it returns. Otherwise rolls back.
@@ -100,11 +120,10 @@ struct Scout {
         Chain chain = {scratch.chain, t2, 0};
         Segments<ViewSegment, VIEW_SEGMENTS> saved = {scratch.saved};
         i64 gain = distance(graph, t1, t2);
-        int most = int(state.elite.x7);
         for (int moves = 1; view.has_room(3); moves++) {
-            Move move = find_move(graph, view, t1, t2, gain, moves == 1 ? NEAR : CHAIN_BREADTH, 3, chain);
+            Move move = find_move(graph, view, t1, t2, gain, moves == 1 ? NEAR : CHAIN_BREADTH, state.exchanges, chain);
             if (!move.improves) {
-                if (move.shape == NO_MOVE || moves == most) break;
+                if (move.shape == NO_MOVE || moves == CHAIN_MOVES) break;
                 if (moves == 1) saved.copy_from(view);
             }
             make_move(view, t1, t2, move);
@@ -140,19 +159,25 @@ struct Scout {
 DEVICE void scout(const State& state, ScoutScratch& scratch, int team) {
     const Elite& elite = state.elite;
     int index = team / elite.scouts;
-    Scout ant = {state, state.graph, scratch, View(scratch.view, ArrayTour(state, index)), Queue(scratch.queue),
+    Scout ant = {state,
+                 state.graph,
+                 scratch,
+                 View<VIEW_SEGMENTS>(scratch.view, ArrayTour(state, index)),
+                 Queue(scratch.queue),
                  Random(state, SCOUTING, team)};
     Outbox outbox(state, index, elite.followers + team % elite.scouts);
     int scouted = 0;
-    for (int kick = 0; kick < elite.kicks; kick++) {
+    for (int turn = 0; turn < elite.kicks + elite.looks; turn++) {
         ant.view.clear();
         ant.queue.size = 0;
-        i64 lengthening = ant.kick(ant.random.below(state.graph.cities));
+        int city = ant.doubtful_city();
+        i64 lengthening = turn < elite.kicks ? ant.kick(city) : 0;
         if (lengthening == ENDLESS) continue;
+        ant.queue.push(city);
         scouted++;
         lengthening = ant.repair(lengthening);
         outbox.outgrown += !ant.view.has_room(3);
-        if (lengthening < 0) outbox.offer(scratch.edit, ant.view.to_edit(scratch.edit), lengthening);
+        if (lengthening < 0) outbox.offer(scratch.edit, ant.view.to_edit(scratch.edit));
     }
     outbox.close(index);
     tally(state, index, SCOUTED, scouted);

@@ -48,6 +48,24 @@ template <class Segment, int ROOM> struct Segments {
         return index + 1;
     }
 
+    // Rearranges the arrays of a tour that the team owns. The segments must then be reset.
+    DEVICE void write_to(const ArrayTour& tour) const {
+        if (count == 1) return;
+        auto moved = [&](int i) { return store.segment[i].origin != 0 || store.segment[i].sign < 0; };
+        each_of(count, moved, [&](int i) {
+            Mapping mapping = store.segment[i];
+            int start = store.start[i];
+            stream(
+                store.start[i + 1] - start, [&](int offset) { return tour.order[start + offset]; },
+                [&](int offset, int city) { tour.position[city] = mapping.image(start + offset); });
+        });
+        sync();
+        stream(
+            tour.cities, [&](int city) { return tour.position[city]; },
+            [&](int city, int at) { tour.order[at] = city; });
+        sync();
+    }
+
     DEVICE void copy_from(const Segments& other) {
         sync();
         count = other.count;

@@ -3,10 +3,12 @@
 #pragma once
 #include "team.cuh"
 
-constexpr int NEAR = 10;         // candidates a city for the daemon and the hybrid ants
-constexpr int LEAF = 32;         // cities a bounding box, and boxes a group: one word of a visited set
-constexpr int BLOCK = 256;       // cities a team, in kernels that treat every city alike
-constexpr int EDIT_WORDS = 1024; // room for one ant's proposals in a round
+constexpr int NEAR = 10;               // candidates a city for the daemon and the hybrid ants
+constexpr int LEAF = 32;               // cities a bounding box, and boxes a group: one word of a visited set
+constexpr int BLOCK = 256;             // cities a team, in kernels that treat every city alike
+constexpr int STRETCH = 2048;          // cities a follower: a CPU gains a tenth from more, a GPU needs the teams
+constexpr int EDIT_WORDS = 2048;       // room for one ant's proposals in a round
+constexpr int SPARE_COUNTS = 4;        // a city, for the pheromone of edges that are not candidates
 constexpr int SATURATED = 2147483647;  // a stored candidate length that did not fit
 
 constexpr int EUCLIDEAN_2D = 0;
@@ -19,11 +21,10 @@ constexpr int SPHERE = 6;
 constexpr int MATRIX = 7;
 
 constexpr int FOLLOWED = 0;   // the tallies: cycles that followers weighed,
-constexpr int SCOUTED = 1;    // kicks that scouts repaired,
+constexpr int SCOUTED = 1;    // repairs that scouts made,
 constexpr int OUTGROWN = 2;   // proposals dropped for their size,
-constexpr int COMMITTED = 3;  // edits that shortened a tour,
-constexpr int DIFFERING = 4;  // and edges that followers did not find in the tour they followed
-constexpr int TALLIES = 5;
+constexpr int COMMITTED = 3;  // and edits that went in
+constexpr int TALLIES = 4;
 
 // The problem, with cities renumbered in k-d tree order.
 struct Graph {
@@ -79,24 +80,17 @@ struct Deposits {
 struct Elite {
     int followers;        // a tour and round
     int scouts;           // a tour and round
-    int stretch;          // cities a follower
     int kicks;            // a scout
-    double temperature;   // T, in length units for one unit of `crowding`
-    double share;         // the pheromone of an edge that no elite tour has, in tours
+    int looks;            // a scout: repairs with no kick
+    int extra_cycles;     // that a follower may add to one whose subtours it cannot rejoin
+    double alpha;         // the weight of pheromone in a scout's choices
+    double temperature;   // T, for one unit of `crowding`
     u64* links;           // [count][cities]: both neighbours, the lesser in the low half
-    int* usage;           // [cities][NEAR]: f, the elite tours on each candidate edge
-    const int* crowding;  // [count + 1]: the growth of f·ln f from f to f + 1
+    int* usage;           // [cities × (NEAR + SPARE_COUNTS)]: f, the elite tours on an edge
+    const int* crowding;  // [count + 1]: by f, what one more tour adds to C on an edge of length 1
     int* edits;           // [count][followers + scouts][EDIT_WORDS]
     int* edit_words;      // [count][followers + scouts]
     u64* tallies;         // [count][TALLIES]
-    double x0;
-    double x1;
-    double x2;
-    double x3;
-    double x4;
-    double x5;
-    double x6;
-    double x7;
 };
 
 struct State {
@@ -107,12 +101,12 @@ struct State {
     Elite elite;
     u64 seed;
     u64 round;
-    int first_team;     // of this launch
-    int begin;          // the steps, or cities, that this launch covers in each tour
+    int first_team;  // of this launch
+    int begin;       // the steps, or cities, that this launch covers in each tour
     int end;
-    int exchanges;      // the daemon's moves: 2 for 2-opt, 3 for 3-opt
-    int source;         // the tour to adopt
-    int runners_up;     // N
+    int exchanges;   // the daemon's moves: 2 for 2-opt, 3 for 3-opt
+    int source;      // the tour to adopt
+    int runners_up;  // N
     Update update;
     Update runner_up_update;
 };

@@ -17,6 +17,8 @@ using i64 = long long;
 #define DEVICE __device__ __forceinline__
 #define RARE __device__ __noinline__
 #define UNROLLED _Pragma("unroll")
+#define VECTORISED UNROLLED
+#define ballot team_ballot  // CUDA's headers hold the plain name for a retired function
 constexpr int LANES = 32;
 constexpr u32 ALL_LANES = 0xffffffffu;
 
@@ -58,6 +60,7 @@ DEVICE u32 compare_and_swap(u32* word, u32 expected, u32 value) { return atomicC
 #define DEVICE inline
 #define RARE __attribute__((noinline)) inline
 #define UNROLLED
+#define VECTORISED _Pragma("GCC unroll 1")  // GCC otherwise unrolls a short loop before it can vectorise it
 
 #if defined(EMULATED_LANES)
 
@@ -119,7 +122,10 @@ constexpr i64 ENDLESS = 0x3fffffffffffffffLL;  // beyond any length, and safe to
 template <class T> DEVICE T lesser(T a, T b) { return a < b ? a : b; }
 template <class T> DEVICE T greater(T a, T b) { return a < b ? b : a; }
 template <class To, class From> DEVICE To same_bits(From value) {
-    union { From from; To to; } both = {value};
+    union {
+        From from;
+        To to;
+    } both = {value};
     return both.to;
 }
 
@@ -156,9 +162,11 @@ template <class Read, class Write> DEVICE void stream(int count, Read read, Writ
     constexpr int DEPTH = LANES == 1 ? 1 : 8;
     for (int base = lane(); base < count; base += DEPTH * LANES) {
         decltype(read(0)) held[DEPTH] = {};
-        UNROLLED for (int j = 0; j < DEPTH; j++)
+        UNROLLED
+        for (int j = 0; j < DEPTH; j++)
             if (base + j * LANES < count) held[j] = read(base + j * LANES);
-        UNROLLED for (int j = 0; j < DEPTH; j++)
+        UNROLLED
+        for (int j = 0; j < DEPTH; j++)
             if (base + j * LANES < count) write(base + j * LANES, held[j]);
     }
 }

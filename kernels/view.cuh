@@ -1,22 +1,23 @@
-// A scout's private view of an elite tour: flips change only its segments, so many scouts share one tour.
+// A view of a tour. A flip changes only the view's segments, so it costs O(segments) however many cities
+// it reverses, and many scouts can share one elite tour.
 #pragma once
 #include "segments.cuh"
-
-constexpr int VIEW_SEGMENTS = 96;
 
 struct alignas(16) ViewSegment : Mapping {
     int before, after;  // the cities joined to its first and last position
 };
 
-using ViewStore = SegmentStore<ViewSegment, VIEW_SEGMENTS>;
+template <int ROOM> using ViewStore = SegmentStore<ViewSegment, ROOM>;
 
-struct View : Segments<ViewSegment, VIEW_SEGMENTS> {
+template <int ROOM> struct View : Segments<ViewSegment, ROOM> {
+    using Base = Segments<ViewSegment, ROOM>;
+    using Base::count, Base::find, Base::reset, Base::split, Base::store;
     ArrayTour base;
 
-    DEVICE View(ViewStore& store, const ArrayTour& base) : Segments{store}, base(base) {}
+    DEVICE View(ViewStore<ROOM>& store, const ArrayTour& base) : Base{store}, base(base) {}
 
     DEVICE void clear() { reset(base.cities, {{0, 1}, base.order[base.cities - 1], base.order[0]}); }
-    DEVICE bool has_room(int cuts) const { return count + cuts <= VIEW_SEGMENTS; }
+    DEVICE bool has_room(int cuts) const { return count + cuts <= ROOM; }
 
     DEVICE Place place(int city) const {
         int at = base.position[city], index = find(at);
@@ -41,7 +42,7 @@ struct View : Segments<ViewSegment, VIEW_SEGMENTS> {
     }
 
     // Writes the view as an edit with a cut before each segment; returns the number of cuts.
-    DEVICE int to_edit(Edit& edit) const {
+    DEVICE int to_edit(EditOf<ROOM>& edit) const {
         sync();
         for (int i = lane(); i < count; i += LANES) {
             edit.city[2 * i] = base.order[base.wrap(store.start[i] - 1)];
@@ -63,7 +64,8 @@ struct View : Segments<ViewSegment, VIEW_SEGMENTS> {
     DEVICE int rejoin(int a, int b, int for_a, int for_b) {
         int a_at = base.position[a], b_at = base.position[b], cut = base.cut(a_at, b_at);
         int created = cut < base.cities ? split(cut) : 0;
-        int a_index = created ? created - (a_at < b_at) : find(a_at), b_index = created ? created - (b_at < a_at) : find(b_at);
+        int a_index = created ? created - (a_at < b_at) : find(a_at),
+            b_index = created ? created - (b_at < a_at) : find(b_at);
         auto link = [&](int index, int at, int old) -> int& {
             ViewSegment& segment = store.segment[index];
             bool at_head = created ? index == created : at == store.start[index] && segment.before == old;

@@ -64,7 +64,8 @@ def small_cases() -> list[Case]:
         cases.append(case(algorithm, "clusters", 2500, ants=2, scouts=5))
     cases.append(case("hybrid", "EUC_2D", 600, iterations=8, tag="scouts-alone", followers=0))
     cases.append(case("hybrid", "EUC_2D", 600, iterations=8, tag="followers-alone", scouts=0))
-    return cases
+    # Past 25,000 cities the daemon works on a view of the tour.
+    return [*cases, case("hybrid", "EUC_2D", 25_100, iterations=1, elite=1, scouts=0, local_search="2-opt")]
 
 
 def large_cases() -> list[Case]:

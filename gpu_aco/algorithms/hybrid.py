@@ -1,24 +1,88 @@
-"""Elite tours, improved by ants that each propose a small edit."""
+"""Elite tours, improved by ants that each propose a small edit. docs/hybrid.md describes it."""
+
+import math
+from collections.abc import Generator
 
 from gpu_aco.algorithms.run import Run
+from gpu_aco.algorithms.schedule import Plan, Schedule
 from gpu_aco.backends.elite import Elite
-from gpu_aco.backends.kernel_ants import KernelAnts
 from gpu_aco.backends.machine import Machine, Work
 from gpu_aco.settings import Hybrid
 
+# Shares of a colony's life. Extra cycles from the start cost a quarter more and gained nothing.
+COLD_FROM = 0.8
+EXTRA_CYCLES_FROM = 0.65
+EXTRA_CYCLES = 8  # 3 did worse, 24 no better
+EASY_ROUNDS = (
+    20  # at first plain followers gain most for their time: scouts wait this long, extra cycles twice
+)
+PATIENCE = 10  # cold rounds with no shorter tour, after which a colony has converged
+
 
 def search(machine: Machine, settings: Hybrid, run: Run) -> Work:
-    ants = KernelAnts(machine, settings.elite or 16, machine.graph.near, 1, 2)
-    ants.lay_trails(1)
-    yield from ants.construct(0.9)
-    yield from ants.improve(settings.local_search)
-    ants.lengths()
-    elite = Elite(machine, settings.followers, settings.scouts)
-    yield from elite.enlist()
-    for number in range(150):
-        yield from elite.propose(settings.crowding / 2.5 * max(0, 1 - number / 100))
-        yield from elite.commit()
-        lengths = elite.lengths()
-        run.offer(lengths.min(), ants.tour(int(lengths.argmin())))
-        run.iterations += 1
+    elite = Elite(machine, settings)
+    schedule = Schedule(run, machine.cities, settings.elite, elite.fitting)
+
+    # One tour first: the run then has something to deliver, and the schedule a measure of the machine.
+    began = run.seconds
+    elite.resize(1)
+    yield from _start(elite, run)
+    schedule.measure_start(run.seconds - began, machine.device.speed_up)
+
+    for plan in schedule.plans():
+        began, first_round = run.seconds, run.iterations
+        run.derived["elite"] = max(plan.size, run.derived.get("elite", 0))
+        elite.resize(plan.size)
+        if plan.size > 1:
+            yield from _start(elite, run)
+        else:
+            elite.place(0, run.tour)
+        length = yield from _anneal(elite, plan, settings.crowding, run, began + plan.seconds)
+        schedule.measure_colony(plan, run.iterations - first_round, run.seconds - began, length)
+
+
+def _start(elite: Elite, run: Run) -> Work:
+    for step in (elite.build, elite.improve):
+        yield from step()
+        _offer_best(elite, run)
         yield
+
+
+def _anneal(
+    elite: Elite, plan: Plan, crowding: float, run: Run, deadline: float
+) -> Generator[None, None, float]:
+    """Runs rounds while T falls to zero, and then until the colony converges or its time is up.
+
+    Returns the best length that the colony found by itself. Only once it has converged does the best tour of
+    earlier colonies join it: sooner, that tour would take over.
+    """
+    yield from elite.enlist()
+    began = run.seconds
+    best, own_best, idle = math.inf, None, 0
+    for done in range(2 * plan.rounds):
+        progress = max((done + 1) / plan.rounds, (run.seconds - began) / max(deadline - began, 1e-9))
+        temperature = crowding * max(0.0, 1 - progress / COLD_FROM)
+        scouting = done >= min(EASY_ROUNDS, plan.rounds // 3)
+        locked = done >= min(2 * EASY_ROUNDS, plan.rounds // 3) and progress >= EXTRA_CYCLES_FROM
+        yield from elite.propose(temperature, EXTRA_CYCLES if locked else 0, scouting)
+        yield from elite.commit()
+        run.iterations += 1
+        length = _offer_best(elite, run)
+        yield
+        idle = idle + 1 if progress >= COLD_FROM and length >= best else 0
+        best = min(best, length) if progress >= COLD_FROM else math.inf
+        if run.seconds >= deadline or idle >= PATIENCE:
+            break
+        if own_best is None and idle >= PATIENCE // 2 and run.length < best:
+            own_best, idle = best, 0
+            elite.place(int(elite.lengths().argmax()), run.tour)
+            yield from elite.enlist()
+    return best if own_best is None else own_best
+
+
+def _offer_best(elite: Elite, run: Run) -> float:
+    lengths = elite.lengths()
+    best = int(lengths.argmin())
+    if lengths[best] < run.length:
+        run.offer(float(lengths[best]), elite.tour(best))
+    return float(lengths[best])

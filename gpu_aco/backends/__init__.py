@@ -35,10 +35,14 @@ def survey() -> list[Status]:
 
 def repays_gpu(cities: int, seconds: float | None, threads: int | None) -> bool:
     """Whether the job is large enough to repay starting a GPU."""
-    return cities * 16 >= 1000 * (threads or usable_cores()) and (seconds is None or seconds >= GPU_START_SECONDS)
+    return cities * 16 >= 1000 * (threads or usable_cores()) and (
+        seconds is None or seconds >= GPU_START_SECONDS
+    )
 
 
-def open_device(backend: str, threads: int | None, index: int | None, large: bool) -> tuple[Device | None, str | None]:
+def open_device(
+    backend: str, threads: int | None, index: int | None, large: bool
+) -> tuple[Device | None, str | None]:
     """The device to launch kernels on, or None for `numpy`; and a notice if `auto` had to settle for that."""
     if backend == "cuda" or (backend == "auto" and index is not None):
         return Cuda(index), None

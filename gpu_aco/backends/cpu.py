@@ -1,4 +1,4 @@
-"""The `cpu` backend: the kernels as compiled for the host when the package was built, on a pool of threads."""
+"""The `cpu` backend: the kernels as compiled when the package was built, on a pool of threads."""
 
 import ctypes
 import os
@@ -28,13 +28,17 @@ def host_library() -> Path:
     library = resources.installed("host.bin")
     if library is None:
         raise Unavailable(
-            "cpu", "the package was built without a C++ compiler", "install g++ or clang++, then reinstall gpu-aco"
+            "cpu",
+            "the package was built without a C++ compiler",
+            "install g++ or clang++, then reinstall gpu-aco",
         )
     built_from = library.parent / "kernels"
     for source in [*KERNELS.glob("*.cuh"), KERNELS / "host.cpp"]:
         built = built_from / source.name
         if not built.exists() or built.read_bytes() != source.read_bytes():
-            raise BackendError(f"{source} has changed since the cpu backend was built; run `make` to rebuild it")
+            raise BackendError(
+                f"{source} has changed since the cpu backend was built; run `make` to rebuild it"
+            )
     return library
 
 
@@ -43,6 +47,7 @@ class Cpu(Device):
 
     def __init__(self, threads: int | None = None, library: Path | None = None) -> None:
         self.width = threads or usable_cores()
+        self.speed_up = min(self.width, usable_cores())
         self.hardware = f"{self.width} {platform.machine()} thread{'s' * (self.width > 1)}"
         self._library = ctypes.CDLL(str(library or host_library()))
         self._pool = ThreadPoolExecutor(self.width, "gpu-aco")

@@ -1,6 +1,7 @@
 """The `cuda` backend: the kernels compiled by NVRTC on first use, and launched through CuPy."""
 
 import ctypes
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
@@ -15,7 +16,12 @@ from gpu_aco.errors import BackendError, Unavailable
 
 WARP = 32
 MOST_RESIDENT = 32  # teams a multiprocessor: kernels/device.cu leaves registers for this many
-OPTIONS = ("--std=c++17", "--fmad=false", "-lineinfo")  # a fused multiply-add rounds unlike the CPU's two steps
+OPTIONS = (
+    "--std=c++17",
+    "--fmad=false",
+    "-lineinfo",
+)  # a fused multiply-add rounds unlike the CPU's two steps
+CHECK_GPU = "check that nvidia-smi lists a GPU, or use the cpu backend"
 INSTALL = 'reinstall with `pip install ".[cuda13]"`, or ".[cuda12]" if nvidia-smi shows CUDA 12'
 
 
@@ -31,6 +37,10 @@ class Cuda(Device):
     name = "cuda"
 
     def __init__(self, index: int | None = None) -> None:
+        try:  # before CuPy, whose import takes a quarter of a second
+            ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+        except OSError as error:
+            raise Unavailable("cuda", "no NVIDIA GPU driver was found", CHECK_GPU) from error
         if find_spec("cupy") is None:
             raise Unavailable("cuda", "CuPy is not installed", INSTALL)
         try:
@@ -42,7 +52,7 @@ class Cuda(Device):
             count = cupy.cuda.runtime.getDeviceCount()
         except RuntimeError as error:
             reason = f"no usable NVIDIA GPU and driver ({_first_line(error)})"
-            raise Unavailable("cuda", reason, "check that nvidia-smi lists a GPU, or use the cpu backend") from error
+            raise Unavailable("cuda", reason, CHECK_GPU) from error
         if index is not None and index >= count:
             raise Unavailable("cuda", f"there is no GPU {index}", f"choose a device from 0 to {count - 1}")
         self._device = cupy.cuda.Device(index)
@@ -58,6 +68,7 @@ class Cuda(Device):
         self.hardware = properties["name"].decode()
         resident = min(MOST_RESIDENT, properties.get("maxBlocksPerMultiProcessor", MOST_RESIDENT))
         self.width = properties["multiProcessorCount"] * resident
+        self.speed_up = self.width / 4
         self._functions: dict[str, Any] = {}
 
     @contextmanager
@@ -66,7 +77,11 @@ class Cuda(Device):
         try:
             with self._device:
                 yield
-        except (cuda.runtime.CUDARuntimeError, cuda.driver.CUDADriverError, cuda.memory.OutOfMemoryError) as error:
+        except (
+            cuda.runtime.CUDARuntimeError,
+            cuda.driver.CUDADriverError,
+            cuda.memory.OutOfMemoryError,
+        ) as error:
             raise BackendError(f"GPU {self._device.id} failed: {_first_line(error)}") from error
 
     def zeros(self, shape: tuple[int, ...], dtype: DTypeLike) -> Buffer:

@@ -12,6 +12,7 @@ class Device(ABC):
     name: str
     hardware: str
     width: int  # the teams that run at once
+    speed_up: float  # roughly, how many times the work of one team alone the whole device does
 
     @abstractmethod
     def zeros(self, shape: tuple[int, ...], dtype: DTypeLike) -> Buffer: ...

@@ -1,53 +1,119 @@
 """The steps of `hybrid`, as kernel launches on a colony of elite tours."""
 
 import math
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gpu_aco.backends.ants import EXCHANGES
 from gpu_aco.backends.graph import NEAR
+from gpu_aco.backends.kernel_ants import KernelAnts
 from gpu_aco.backends.layout import CONSTANTS
 from gpu_aco.backends.machine import Machine, Work
+from gpu_aco.backends.memory import SURELY_FREE
+from gpu_aco.problem.metrics import Floats
+from gpu_aco.settings import Hybrid
 
-STRETCH = 1024
 CROWDING_UNIT = 1024  # the kernels count f·ln f in whole numbers
+KICKS_A_SCOUT = 2  # few, since on a GPU the slowest ant sets the time of a round
+LOOKS_A_KICK = 16  # from 15 to 30 did alike, and a little better than kicks alone
+LONE_SCOUTS = 8  # times the usual number, for a tour with no other to follow
+# The ants that build the starting tours go by distance alone. A q0 of 1 left them too much alike, and one of
+# 0.6 cost the daemon a third more for no gain.
+START_Q0, START_BETA = 0.9, 2.0
+BYTES_A_CITY = 17  # of one tour: order, position, links and visited
 
 
 class Elite:
-    """Takes over the tours that the machine holds."""
+    def __init__(self, machine: Machine, settings: Hybrid) -> None:
+        self.machine, self.settings = machine, settings
+        self.cities = machine.cities
+        self.size = self._followers = self._scouts = 0
+        self._builders = KernelAnts(machine, 1, machine.graph.near, alpha=1, beta=START_BETA)
+        self._builders.lay_trails(1.0)
+        machine.state.elite.alpha = settings.alpha
+        machine.state.exchanges = EXCHANGES.get(settings.local_search, 0)
 
-    def __init__(self, machine: Machine, followers: float, scouts: float) -> None:
-        self.machine, self.size = machine, machine.state.tours.count
-        elite, cities = machine.state.elite, machine.cities
-        self.followers = math.ceil(followers * math.ceil(cities / STRETCH)) if self.size > 1 else 0
-        self.scouts = int(scouts > 0)
-        usage = np.arange(self.size + 2)
-        crowding = np.diff(usage * np.log(np.maximum(usage, 1)))
+    def fitting(self, size: int) -> int:
+        """The size, or fewer tours if they would take more than half the free memory."""
+        return size if size * self._tour_bytes <= SURELY_FREE else max(1, min(size, self._most_tours))
+
+    @cached_property
+    def _most_tours(self) -> int:
+        return self.machine.device.free_bytes() // 2 // self._tour_bytes
+
+    @property
+    def _tour_bytes(self) -> int:
+        """The memory that each tour of a colony takes, with its ants."""
+        return BYTES_A_CITY * self.cities + 4 * CONSTANTS["EDIT_WORDS"] * sum(self._ants(size=2))
+
+    def resize(self, size: int) -> None:
+        """Drops the colony and makes room for another."""
+        machine, elite = self.machine, self.machine.state.elite
+        machine.release("order", "position", "links", "edits")
+        machine.require(size * self._tour_bytes)
+        self.size = size
+        self._builders.resize(size)
+        self._followers, self._scouts = self._ants(size)
+        kicks = self._kicks(size) / max(self._scouts, 1)
         machine.set(
-            elite,
-            followers=self.followers,
-            scouts=self.scouts,
-            stretch=STRETCH,
-            kicks=math.ceil(scouts * cities / 1000),
-            share=self.size / 20,
-            crowding=np.rint(crowding * CROWDING_UNIT).astype(np.int32),
-            x3=100, x4=100, x5=8, x7=4, x0=1
+            elite, followers=self._followers, kicks=math.ceil(kicks), looks=round(LOOKS_A_KICK * kicks)
         )
-        ants = (self.size, self.followers + self.scouts)
-        machine.allocate(elite, links=(self.size, cities), usage=(cities, NEAR), edit_words=ants)
-        machine.allocate(elite, edits=(*ants, CONSTANTS["EDIT_WORDS"]), tallies=(self.size, CONSTANTS["TALLIES"]))
+
+        usage = np.arange(size + 2)
+        growth = np.diff(usage * np.log(np.maximum(usage, 1)))
+        machine.set(elite, crowding=np.rint((growth - growth[size - 1]) * CROWDING_UNIT).astype(np.int32))
+        ants = size, self._followers + self._scouts
+        machine.allocate(elite, edit_words=ants, edits=(*ants, CONSTANTS["EDIT_WORDS"]))
+        machine.allocate(elite, links=(size, self.cities), tallies=(size, CONSTANTS["TALLIES"]))
+
+    def build(self) -> Work:
+        """Ants build every tour anew."""
+        yield from self._builders.construct(START_Q0)
+        self._builders.lengths()
+
+    def improve(self) -> Work:
+        """The daemon takes the tours just built to local optima."""
+        yield from self._builders.improve(self.settings.local_search)
+        self._builders.lengths()
+
+    def place(self, index: int, tour: NDArray[np.integer]) -> None:
+        """Puts a given tour in the place of one. `enlist` must follow."""
+        self.machine.device.write(self.machine.arrays["order"][index], tour)
+        self.machine.launch("measure", 1, index)
 
     def enlist(self) -> Work:
+        """Sets the pheromone from the tours as they stand."""
+        self.machine.allocate(self.machine.state.elite, usage=(self.cities, NEAR + CONSTANTS["SPARE_COUNTS"]))
         yield from self.machine.run("enlist", range(self.size))
 
-    def propose(self, temperature: float) -> Work:
-        self.machine.state.round += 1
-        self.machine.state.elite.temperature = temperature / CROWDING_UNIT
-        yield from self.machine.run("follow", range(self.size * self.followers))
-        yield from self.machine.run("scout", range(self.size * self.scouts))
+    def propose(self, temperature: float, extra_cycles: int, scouting: bool = True) -> Work:
+        state = self.machine.state
+        state.round += 1
+        self.machine.set(state.elite, temperature=temperature / CROWDING_UNIT, extra_cycles=extra_cycles)
+        scouts = self._scouts if scouting or not self._followers else 0
+        state.elite.scouts = scouts
+        yield from self.machine.run("follow", range(self.size * self._followers))
+        yield from self.machine.run("scout", range(self.size * scouts))
 
     def commit(self) -> Work:
         yield from self.machine.run("commit", range(self.size))
 
-    def lengths(self) -> NDArray[np.float64]:
-        return self.machine.read("length") / self.machine.graph.scale
+    def lengths(self) -> Floats:
+        return self.machine.read("length").astype(float) / self.machine.graph.scale
+
+    def tour(self, index: int) -> NDArray[np.integer]:
+        return self._builders.tour(index)
+
+    def _kicks(self, size: int) -> float:
+        """For one tour in one round. Scouts are no use without the daemon."""
+        share = (
+            self.settings.scouts * (LONE_SCOUTS if size == 1 else 1) * (self.settings.local_search != "none")
+        )
+        return share * self.cities / 1000
+
+    def _ants(self, size: int) -> tuple[int, int]:
+        """The followers and scouts of one tour."""
+        followers = math.ceil(self.settings.followers * math.ceil(self.cities / CONSTANTS["STRETCH"]))
+        return followers * (size > 1), math.ceil(self._kicks(size) / KICKS_A_SCOUT)

@@ -50,7 +50,9 @@ class Graph:
         }
         if neighbourhood.space is None:
             matrix = problem.numbers
-            self.fields["matrix"] = matrix if problem.integral else np.rint(matrix * self.scale).astype(np.int64)
+            self.fields["matrix"] = (
+                matrix if problem.integral else np.rint(matrix * self.scale).astype(np.int64)
+            )
         else:
             space = neighbourhood.space * (1.0 if problem.metric.spherical else self.scale)
             leaves = _enclose(np.tile(np.pad(space, ((0, 0), (0, 3 - space.shape[1]))), 2))

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from gpu_aco.backends.device import Buffer, Device
 from gpu_aco.backends.graph import LEAF, NEAR, Graph
 from gpu_aco.backends.layout import CONSTANTS, ELEMENTS, STRUCTS
+from gpu_aco.backends.memory import SURELY_FREE
 from gpu_aco.errors import BackendError
 
 LAUNCH_SECONDS = 0.04  # what one launch aims to take, so that a time limit or Ctrl-C is noticed soon
@@ -37,18 +38,23 @@ class Machine:
 
     def require(self, size: int) -> None:
         """Refuses a job that would not fit, before anything is allocated for it."""
-        if size > 1 << 28 and size > (free := self.device.free_bytes()):
+        if size > SURELY_FREE and size > (free := self.device.free_bytes()):
             raise BackendError(
-                f"this job needs {size / 1e9:.1f} GB and the {self.device.name} backend has {free / 1e9:.1f} GB "
-                "free; use fewer ants or elite tours, or another backend"
+                f"this job needs {size / 1e9:.1f} GB and the {self.device.name} backend has "
+                f"{free / 1e9:.1f} GB free; use fewer ants or elite tours, or another backend"
             )
 
     def allocate(self, struct: Any, **shapes: tuple[int, ...]) -> None:
         """Points the struct's fields at new arrays of zeros, of the type that the kernels declare."""
         for field, shape in shapes.items():
-            self.arrays.pop(field, None)
+            self.release(field)
             self.arrays[field] = self.device.zeros(shape, ELEMENTS[type(struct).__name__, field])
             setattr(struct, field, self.device.address(self.arrays[field]))
+
+    def release(self, *fields: str) -> None:
+        """No kernel that uses these arrays may run until they are allocated again."""
+        for field in fields:
+            self.arrays.pop(field, None)
 
     def set(self, struct: Any, **values: Any) -> None:
         """Sets the struct's fields. Arrays are copied to the device."""
@@ -72,7 +78,7 @@ class Machine:
         return seconds
 
     def run(self, kernel: str, teams: range) -> Work:
-        """Launches the teams a share at a time. They are independent, so the shares do not affect the result."""
+        """Launches the teams a share at a time. They are independent, so the shares change no result."""
         first = teams.start
         while first < teams.stop:
             share = self._teams_a_launch.get(kernel, self.device.width)

@@ -16,6 +16,9 @@ def main() -> NoReturn:
     # Nothing here multiplies matrices, and OpenBLAS starts a busy-waiting thread a core on import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+    # The imports make 200,000 objects and no garbage; collecting on the way costs a twentieth of a second.
+    gc.set_threshold(500_000)
+
     from gpu_aco.cli.app import run
 
     status = run(started)

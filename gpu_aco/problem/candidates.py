@@ -82,8 +82,8 @@ class Neighbourhood:
         cities, others = cities[by_city], others[by_city]
         turn = np.arange(len(cities)) - np.searchsorted(cities, cities)
         slots = ~precious[cities] & (np.cumsum(~precious[cities, ::-1], axis=1)[:, ::-1] == turn[:, None] + 1)
-        edge, rank = np.nonzero(slots)
-        near[cities[edge], rank] = others[edge]
+        edge, slot = np.nonzero(slots)
+        near[cities[edge], slot] = others[edge]
         changed = np.unique(cities)
         near[changed] = self._by_distance(near[changed], changed)
         return near
