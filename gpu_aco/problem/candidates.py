@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.spatial import Delaunay, KDTree
+from scipy.spatial import Delaunay, KDTree, QhullError
 
 from gpu_aco.problem.metrics import Floats, Ints
 from gpu_aco.problem.problem import Problem
@@ -13,6 +13,7 @@ Cities = NDArray[np.int32]
 
 ALWAYS_NEAREST = 4  # candidates that no far Delaunay neighbour displaces
 MERGE_ABOVE = 50  # cities; below it copies stay apart, since with rounding a second visit can be a short cut
+SHAKE = 0.01  # of the distance to the nearest neighbour
 ROWS_AT_ONCE = 1 << 22  # matrix entries sorted in one piece
 
 
@@ -66,7 +67,14 @@ class Neighbourhood:
         near = self.nearest(count)
         if self._plane is None or self.cities <= count + 1:
             return near
-        starts, others = Delaunay(self._plane, qhull_options="QJ Qbb").vertex_neighbor_vertices
+        # Grids and circles are slow to triangulate unless shaken. Qhull's own shaking goes by the whole
+        # extent, so one far city would make it larger than the spacing of the rest.
+        spacing = np.abs(self._plane - self._plane[near[:, 0]]).max(axis=1, keepdims=True)
+        shaken = self._plane + SHAKE * spacing * np.random.default_rng(0).uniform(-1, 1, self._plane.shape)
+        try:
+            starts, others = Delaunay(shaken).vertex_neighbor_vertices
+        except QhullError:  # as good as collinear
+            return near
         cities = np.repeat(np.arange(self.cities), np.diff(starts))
         precious = np.zeros(near.shape, bool)
         precious[:, :ALWAYS_NEAREST] = True
@@ -109,7 +117,7 @@ class Neighbourhood:
         flat = flat[:, np.ptp(flat, axis=0) > 0]
         if flat.shape[1] != 2:
             return None
-        return np.asarray((flat - flat.mean(axis=0)) / np.ptp(flat, axis=0).max())
+        return np.asarray((flat - np.median(flat, axis=0)) / np.ptp(flat, axis=0).max())
 
 
 def _first_copies(points: Floats) -> Ints:

@@ -58,3 +58,14 @@ def test_copies_are_searched_once_and_restored_side_by_side():
     restored = neighbourhood.restore(tour)
     assert (neighbourhood.cities, restored[0]) == (30, 0)
     assert problem.tour_length(restored) == neighbourhood.distance(tour, np.roll(tour, 1)).sum()
+
+
+def test_one_far_city_leaves_the_other_lists_near():
+    points = np.random.default_rng(0).integers(0, 10**5, (5000, 2))
+    neighbourhood = Neighbourhood(Problem.from_points(np.vstack([points, [10**8, 10**8]])))
+    cities = np.arange(neighbourhood.cities)
+    farthest = [
+        neighbourhood.distance(cities, near(10)[:, -1])
+        for near in (neighbourhood.bridging, neighbourhood.nearest)
+    ]
+    assert (farthest[0] > 5 * farthest[1]).mean() < 0.02
