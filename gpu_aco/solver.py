@@ -78,7 +78,8 @@ def solve(
         backend = opened.name if opened else "numpy"
         if algorithm is None:
             algorithm = "hybrid" if opened else "nonlinear"
-            notice = notice and f"running nonlinear instead of hybrid, {notice}"
+            if notice and not opened:
+                notice = f"running nonlinear instead of hybrid, {notice}"
         method = algorithm if isinstance(algorithm, Algorithm) else named(algorithm)
         chosen = settings_for(method.name, method.settings, settings)
         neighbourhood = Neighbourhood(problem)

@@ -3,11 +3,13 @@
 from typing import NamedTuple
 
 from gpu_aco.backends.cpu import Cpu, usable_cores
-from gpu_aco.backends.cuda import Cuda
+from gpu_aco.backends.cuda import NO_DRIVER, Cuda
 from gpu_aco.backends.device import Device
 from gpu_aco.errors import BackendError, Unavailable
 
+# Estimates, yet to be measured on a GPU.
 GPU_START_SECONDS = 2.0
+GPU_CITIES_A_CORE = 64
 
 
 class Status(NamedTuple):
@@ -35,7 +37,7 @@ def survey() -> list[Status]:
 
 def repays_gpu(cities: int, seconds: float | None, threads: int | None) -> bool:
     """Whether the job is large enough to repay starting a GPU."""
-    return cities * 16 >= 1000 * (threads or usable_cores()) and (
+    return cities >= max(1000, GPU_CITIES_A_CORE * (threads or usable_cores())) and (
         seconds is None or seconds >= GPU_START_SECONDS
     )
 
@@ -43,16 +45,19 @@ def repays_gpu(cities: int, seconds: float | None, threads: int | None) -> bool:
 def open_device(
     backend: str, threads: int | None, index: int | None, large: bool
 ) -> tuple[Device | None, str | None]:
-    """The device to launch kernels on, or None for `numpy`; and a notice if `auto` had to settle for that."""
+    """The device to launch kernels on, or None for `numpy`; and a notice if `auto` had to settle for less."""
     if backend == "cuda" or (backend == "auto" and index is not None):
         return Cuda(index), None
     if backend != "auto":
         return (Cpu(threads) if backend == "cpu" else None), None
-    notice = None
+    failures: dict[str, Unavailable] = {}
     for kind in (Cuda, Cpu) if large else (Cpu, Cuda):
         try:
-            return (Cpu(threads) if kind is Cpu else Cuda()), None
+            device = Cpu(threads) if kind is Cpu else Cuda()
         except Unavailable as error:
-            if kind is Cpu:
-                notice = f"using the slow numpy backend: {error.reason}; {error.fix}"
-    return None, notice
+            failures[kind.name] = error
+        else:
+            gpu = failures.get("cuda")
+            passed_over = gpu and gpu.reason != NO_DRIVER and f"not using the GPU: {gpu.reason}; {gpu.fix}"
+            return device, passed_over or None
+    return None, f"using the slow numpy backend: {failures['cpu'].reason}; {failures['cpu'].fix}"

@@ -21,6 +21,7 @@ OPTIONS = (
     "--fmad=false",
     "-lineinfo",
 )  # a fused multiply-add rounds unlike the CPU's two steps
+NO_DRIVER = "no NVIDIA GPU driver was found"
 CHECK_GPU = "check that nvidia-smi lists a GPU, or use the cpu backend"
 INSTALL = 'reinstall with `pip install ".[cuda13]"`, or ".[cuda12]" if nvidia-smi shows CUDA 12'
 
@@ -40,7 +41,7 @@ class Cuda(Device):
         try:  # before CuPy, whose import takes a quarter of a second
             ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
         except OSError as error:
-            raise Unavailable("cuda", "no NVIDIA GPU driver was found", CHECK_GPU) from error
+            raise Unavailable("cuda", NO_DRIVER, CHECK_GPU) from error
         if find_spec("cupy") is None:
             raise Unavailable("cuda", "CuPy is not installed", INSTALL)
         try:
@@ -55,16 +56,18 @@ class Cuda(Device):
             raise Unavailable("cuda", reason, CHECK_GPU) from error
         if index is not None and index >= count:
             raise Unavailable("cuda", f"there is no GPU {index}", f"choose a device from 0 to {count - 1}")
-        self._device = cupy.cuda.Device(index)
-        with self._current():
-            properties = cupy.cuda.runtime.getDeviceProperties(self._device.id)
-            self._stream = cupy.cuda.Stream(non_blocking=True)
-            self._pool = cupy.cuda.MemoryPool()  # of our own, so that closing frees this job's memory alone
-            try:
+        try:
+            self._device = cupy.cuda.Device(index)
+            with self._current():
+                properties = cupy.cuda.runtime.getDeviceProperties(self._device.id)
+                self._stream = cupy.cuda.Stream(non_blocking=True)
+                self._pool = cupy.cuda.MemoryPool()  # our own, so that this job's memory goes when it does
                 self._module = cupy.RawModule(code=source(), options=OPTIONS)
                 self._module.compile()
-            except (RuntimeError, OSError, cupy.cuda.compiler.CompileException) as error:
-                raise Unavailable("cuda", f"NVRTC failed ({_first_line(error)})", INSTALL) from error
+        except (BackendError, cupy.cuda.runtime.CUDARuntimeError) as error:
+            raise Unavailable("cuda", _first_line(error), "see whether other jobs fill the GPU") from error
+        except (RuntimeError, OSError, cupy.cuda.compiler.CompileException) as error:
+            raise Unavailable("cuda", f"NVRTC failed ({_first_line(error)})", INSTALL) from error
         self.hardware = properties["name"].decode()
         resident = min(MOST_RESIDENT, properties.get("maxBlocksPerMultiProcessor", MOST_RESIDENT))
         self.width = properties["multiProcessorCount"] * resident
