@@ -92,13 +92,15 @@ struct Commit {
 DEVICE void commit(const State& state, CommitScratch& scratch, int index) {
     Commit commit = {state, scratch, ArrayTour(state, index), links_of(state, index), {scratch.segments}};
     commit.segments.reset(state.graph.cities, {0, 1});
-    int ants = state.elite.followers + state.elite.scouts, committed = 0;
-    const int* words = state.elite.edit_words + i64(index) * ants;
+    bool rally = state.elite.rally >= 0;  // every outbox is then for this tour
+    int first_home = rally ? 0 : index, committed = 0;
+    int ants = (state.elite.followers + state.elite.scouts) * (rally ? state.tours.count : 1);
+    const int* words = state.elite.edit_words + i64(first_home) * ants;
     i64 lengthening = 0;
     each_of(
         ants, [&](int ant) { return words[ant] > 0; },
         [&](int ant) {
-            const int* records = Outbox(state, index, ant).records();
+            const int* records = Outbox(state, first_home, ant).records();
             for (int read = 0, cuts; read < words[ant]; read += Edit::words(cuts)) {
                 cuts = scratch.edit.load(records + read);
                 if (!commit.apply(cuts)) continue;

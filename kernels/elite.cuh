@@ -53,14 +53,17 @@ DEVICE void tally(const State& state, int tour, int which, int amount) {
     if (lane() == 0 && amount) atomic_add(state.elite.tallies + tour * TALLIES + which, u64(amount));
 }
 
+// The tour that the ants of tour `home` work on.
+DEVICE int tour_for(const State& state, int home) { return state.elite.rally < 0 ? home : state.elite.rally; }
+
 // One ant's proposals of this round.
 struct Outbox {
     const State& state;
     i64 index;
     int words = 0, outgrown = 0;
 
-    DEVICE Outbox(const State& state, int tour, int ant)
-        : state(state), index(i64(tour) * (state.elite.followers + state.elite.scouts) + ant) {}
+    DEVICE Outbox(const State& state, int home, int ant)
+        : state(state), index(i64(home) * (state.elite.followers + state.elite.scouts) + ant) {}
 
     DEVICE int* records() const { return state.elite.edits + index * EDIT_WORDS; }
 

@@ -159,14 +159,15 @@ struct Follower {
 
 DEVICE void follow(const State& state, FollowScratch& scratch, int team) {
     const Elite& elite = state.elite;
-    int index = team / elite.followers, ant = team % elite.followers, cities = state.graph.cities;
+    int home = team / elite.followers, index = tour_for(state, home);
+    int ant = team % elite.followers, cities = state.graph.cities;
     Random random(state, FOLLOWING, team);
     int leader = (index + 1 + random.below(state.tours.count - 1)) % state.tours.count;
     int stretches = (cities + STRETCH - 1) / STRETCH;
     int begin = int((state.round * elite.followers + ant) % stretches) * STRETCH;
     int end = lesser(begin + STRETCH, cities);
     Difference difference = {links_of(state, index), links_of(state, leader), random.next()};
-    Follower follower = {state, scratch, ArrayTour(state, index), difference, begin, end, Outbox(state, index, ant)};
+    Follower follower = {state, scratch, ArrayTour(state, index), difference, begin, end, Outbox(state, home, ant)};
     tally(state, index, FOLLOWED, follower.run());
     follower.outbox.close(index);
 }

@@ -158,14 +158,14 @@ struct Scout {
 
 DEVICE void scout(const State& state, ScoutScratch& scratch, int team) {
     const Elite& elite = state.elite;
-    int index = team / elite.scouts;
+    int home = team / elite.scouts, index = tour_for(state, home);
     Scout ant = {state,
                  state.graph,
                  scratch,
                  View<VIEW_SEGMENTS>(scratch.view, ArrayTour(state, index)),
                  Queue(scratch.queue),
                  Random(state, SCOUTING, team)};
-    Outbox outbox(state, index, elite.followers + team % elite.scouts);
+    Outbox outbox(state, home, elite.followers + team % elite.scouts);
     int scouted = 0;
     for (int turn = 0; turn < elite.kicks + elite.looks; turn++) {
         ant.view.clear();

@@ -82,6 +82,7 @@ struct Elite {
     int scouts;           // a tour and round
     int kicks;            // a scout
     int looks;            // a scout: repairs with no kick
+    int rally;            // the tour that every ant works on in this round, or -1 for each on its own
     int extra_cycles;     // that a follower may add to one whose subtours it cannot rejoin
     double alpha;         // the weight of pheromone in a scout's choices
     double temperature;   // T, for one unit of `crowding`

@@ -9,14 +9,18 @@ from gpu_aco.backends.elite import Elite
 from gpu_aco.backends.machine import Machine, Work
 from gpu_aco.settings import Hybrid
 
-# Shares of a colony's life. Extra cycles from the start cost a quarter more and gained nothing.
+# Shares of a colony's life.
+EXTRA_CYCLES_FROM = 0.65  # from the start, they cost a quarter more and gained nothing
 COLD_FROM = 0.8
-EXTRA_CYCLES_FROM = 0.65
+RALLY_FROM = 0.85  # every second round is then the best tour's alone: gaps about a tenth smaller
+
 EXTRA_CYCLES = 8  # 3 did worse, 24 no better
-EASY_ROUNDS = (
-    20  # at first plain followers gain most for their time: scouts wait this long, extra cycles twice
-)
+EASY_ROUNDS = 20  # at first plain followers gain most: scouts wait this long, and extra cycles twice as long
 PATIENCE = 10  # cold rounds with no shorter tour, after which a colony has converged
+
+# The first rounds run cold, and their gain shows how much there is to choose between edges. Most problems
+# gain 0.65 to 1.1%. Evenly stippled art gains 0.3%, and its tours came out best at a fifth of the usual T.
+GAUGE_ROUNDS, USUAL_GAIN, COOLEST = 2, 0.007, 0.15
 
 
 def search(machine: Machine, settings: Hybrid, run: Run) -> Work:
@@ -57,15 +61,14 @@ def _anneal(
     earlier colonies join it: sooner, that tour would take over.
     """
     yield from elite.enlist()
-    began = run.seconds
-    best, own_best, idle = math.inf, None, 0
+    began, start_length = run.seconds, elite.lengths().mean()
+    best, own_best, idle, hottest = math.inf, None, 0, 0.0
     for done in range(2 * plan.rounds):
+        if done == GAUGE_ROUNDS:
+            gain = 1 - elite.lengths().mean() / start_length
+            hottest = crowding * plan.warmth * min(1.0, max(COOLEST, (gain / USUAL_GAIN) ** 2))
         progress = max((done + 1) / plan.rounds, (run.seconds - began) / max(deadline - began, 1e-9))
-        temperature = crowding * max(0.0, 1 - progress / COLD_FROM)
-        scouting = done >= min(EASY_ROUNDS, plan.rounds // 3)
-        locked = done >= min(2 * EASY_ROUNDS, plan.rounds // 3) and progress >= EXTRA_CYCLES_FROM
-        yield from elite.propose(temperature, EXTRA_CYCLES if locked else 0, scouting)
-        yield from elite.commit()
+        yield from _round(elite, plan, done, progress, hottest)
         run.iterations += 1
         length = _offer_best(elite, run)
         yield
@@ -78,6 +81,15 @@ def _anneal(
             elite.place(int(elite.lengths().argmax()), run.tour)
             yield from elite.enlist()
     return best if own_best is None else own_best
+
+
+def _round(elite: Elite, plan: Plan, done: int, progress: float, hottest: float) -> Work:
+    temperature = hottest * max(0.0, 1 - progress / COLD_FROM)
+    scouting = done >= min(EASY_ROUNDS, plan.rounds // 3)
+    locked = done >= min(2 * EASY_ROUNDS, plan.rounds // 3) and progress >= EXTRA_CYCLES_FROM
+    rally = int(elite.lengths().argmin()) if progress >= RALLY_FROM and done % 2 == 0 else None
+    yield from elite.propose(temperature, EXTRA_CYCLES if locked or rally is not None else 0, scouting, rally)
+    yield from elite.commit()
 
 
 def _offer_best(elite: Elite, run: Run) -> float:

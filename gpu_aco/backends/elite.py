@@ -88,20 +88,26 @@ class Elite:
         self.machine.allocate(self.machine.state.elite, usage=(self.cities, NEAR + CONSTANTS["SPARE_COUNTS"]))
         yield from self.machine.run("enlist", range(self.size))
 
-    def propose(self, temperature: float, extra_cycles: int, scouting: bool = True) -> Work:
+    def propose(
+        self, temperature: float, extra_cycles: int, scouting: bool = True, rally: int | None = None
+    ) -> Work:
+        """Each tour's ants propose edits to it; or, in a rally, all ants to the one tour."""
         state = self.machine.state
         state.round += 1
-        self.machine.set(state.elite, temperature=temperature / CROWDING_UNIT, extra_cycles=extra_cycles)
         scouts = self._scouts if scouting or not self._followers else 0
-        state.elite.scouts = scouts
+        self.machine.set(
+            state.elite, scouts=scouts, rally=-1 if rally is None else rally, extra_cycles=extra_cycles
+        )
+        state.elite.temperature = temperature / CROWDING_UNIT
         yield from self.machine.run("follow", range(self.size * self._followers))
         yield from self.machine.run("scout", range(self.size * scouts))
 
     def commit(self) -> Work:
-        yield from self.machine.run("commit", range(self.size))
+        rally = self.machine.state.elite.rally
+        yield from self.machine.run("commit", range(self.size) if rally < 0 else range(rally, rally + 1))
 
     def lengths(self) -> Floats:
-        return self.machine.read("length").astype(float) / self.machine.graph.scale
+        return np.divide(self.machine.read("length"), self.machine.graph.scale, dtype=np.float64)
 
     def tour(self, index: int) -> NDArray[np.integer]:
         return self._builders.tour(index)

@@ -14,7 +14,7 @@ from gpu_aco.cli.options import setting_options
 @click.option("--time", type=float, metavar="SECONDS", help="Stop this long after the process started.")
 @click.option("--iterations", type=int, metavar="N", help="Stop after N iterations.")
 @click.option("--target", type=float, metavar="LENGTH", help="Stop at a tour this short.")
-@click.option("--seed", type=int, metavar="N", help="With --iterations, one seed always gives one tour.")
+@click.option("--seed", type=int, metavar="N", help="With --iterations, one seed gives one tour.")
 @click.option("--backend", type=click.Choice(settings.BACKENDS), help="Where to run.  [default: auto]")
 @click.option("--threads", type=int, metavar="N", help="Threads of the cpu backend.  [default: all cores]")
 @click.option("--device", type=int, metavar="N", help="The GPU of the cuda backend.")

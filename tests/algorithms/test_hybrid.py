@@ -90,8 +90,8 @@ def colony(shape, cities, size, **settings):
     return elite, neighbourhood
 
 
-def run_round(elite, temperature, extra_cycles=8):
-    list(elite.propose(temperature, extra_cycles))
+def run_round(elite, temperature, extra_cycles=8, rally=None):
+    list(elite.propose(temperature, extra_cycles, rally=rally))
     list(elite.commit())
 
 
@@ -100,6 +100,7 @@ def test_commits_keep_lengths_links_and_pheromone_true_to_the_tours(shape):
     elite, neighbourhood = colony(shape, 900 if shape == "EXPLICIT" else 9000, size=6, scouts=5, followers=2)
     for temperature in (0.2, 0.1, 0.05, 0, 0, 0):
         run_round(elite, temperature)
+    run_round(elite, 0, rally=3)
     machine, cities = elite.machine, np.arange(elite.cities)
     assert machine.read("tallies")[:, CONSTANTS["COMMITTED"]].min() > 0
 
@@ -125,6 +126,17 @@ def test_no_tour_gets_longer_once_the_colony_is_cold():
         lengths.append(elite.lengths())
     assert (np.diff(lengths, axis=0) <= 0).all()
     assert (lengths[-1] < lengths[0]).all()
+
+
+def test_a_rally_shortens_one_tour_more_than_a_round_does_and_leaves_the_rest():
+    gains = {}
+    for rally in (None, 3):
+        elite, _ = colony("EUC_2D", 3000, size=10)
+        before = elite.lengths()
+        run_round(elite, 0, rally=rally)
+        gains[rally] = before - elite.lengths()
+    assert gains[3][3] > gains[None][3]
+    assert np.flatnonzero(gains[3]).tolist() == [3]
 
 
 def test_crowding_keeps_more_edges_in_the_colony():
@@ -172,7 +184,7 @@ def test_a_huge_iteration_limit_does_not_keep_the_colony_warm():
 
 def schedule(seconds, start_seconds=0.01, speed_up=1, fitting=10**6):
     run = type("Stopped", (Run,), {"seconds": 0.0})(0.0, seconds)
-    planned = Schedule(run, 10_000, None, lambda size: min(size, fitting))
+    planned = Schedule(run, 50_000, None, lambda size: min(size, fitting))
     planned.measure_start(start_seconds, speed_up)
     return planned
 
@@ -203,3 +215,17 @@ def test_only_large_colonies_that_end_at_the_best_length_end_the_search():
         assert next(plans, None)
         planned.measure_colony(Plan(size, 1, 1), 1, 1, length)
     assert next(plans, None) is None
+
+
+def test_an_ample_time_limit_does_not_change_a_counted_run():
+    problem = SHAPES["EUC_2D"](700)
+    plain, limited = solve(problem, iterations=12), solve(problem, iterations=12, time=1e308)
+    assert (plain.tour == limited.tour).all()
+
+
+def test_a_lone_tour_never_counts_as_agreeing():
+    assert solve(SHAPES["EUC_2D"](30), elite=1, iterations=400).stopped_by == "iterations"
+
+
+def test_an_endless_time_limit_ends_once_colonies_agree():
+    assert solve(SHAPES["EUC_2D"](20), time=1e308).stopped_by == "converged"
