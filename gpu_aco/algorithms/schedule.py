@@ -14,7 +14,7 @@ ROUNDS_A_ROOT = 10
 START_ROUNDS = 14  # building and improving a tour costs about as much as this many rounds on it
 LONGEST_STRETCH = 3  # times its natural rounds that a colony may take when the budget has them to spare
 FEWEST_TOURS = 4  # below this, scouts on the best tour alone do better
-# On 500 to 700 cities, colonies of 30 in turn found the optimum twice as often as one of 150 in the same time.
+# On 500 to 700 cities, colonies of 30 in turn found the optimum more often than one large colony.
 # So a first colony has at most a tour for this many cities, and the next ones grow.
 CITIES_A_TOUR, GROWTH, SMALL_COLONY = 16, 1.15, 32
 WARMTHS = 0.6, 1.0  # of such colonies in turn: most small problems do better cooler, but not all

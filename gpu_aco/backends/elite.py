@@ -107,7 +107,7 @@ class Elite:
         yield from self.machine.run("commit", range(self.size) if rally < 0 else range(rally, rally + 1))
 
     def lengths(self) -> Floats:
-        return np.divide(self.machine.read("length"), self.machine.graph.scale, dtype=np.float64)
+        return np.asarray(self.machine.read("length") / self.machine.graph.scale)
 
     def tour(self, index: int) -> NDArray[np.integer]:
         return self._builders.tour(index)
