@@ -30,7 +30,7 @@ template <class Attraction> DEVICE int choose(int options, bool exploit, u32 dra
         reached[held] = total + prefix_sum(u32(int(weights[held] * scale)));
         total = broadcast(reached[held], LANES - 1);
     }
-    u32 ticket = u32(u64(draw) * total >> 32);
+    u32 ticket = scaled_below(draw, total);
     int passed = 0;
     for (int held = 0; held < MOST_OPTIONS / LANES && held * LANES < options; held++)
         passed += count_bits(ballot(reached[held] <= ticket));

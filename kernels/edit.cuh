@@ -8,11 +8,17 @@
 
 constexpr int MOST_CUTS = 256;  // long cycles matter: 128 gave clearly longer tours, 512 no shorter ones
 
-// How many of the sorted values are at most `value`.
-DEVICE int count_up_to(const int* sorted, int size, int value) {
+// The index of the last sorted value that is at most `value`, or 0 if none is.
+DEVICE int last_up_to(const int* sorted, int size, int value) {
     int low = 0;
     for (; size > 1; size -= size / 2) low += sorted[low + size / 2] <= value ? size / 2 : 0;
-    return low + (sorted[low] <= value);
+    return low;
+}
+
+// How many of the sorted values are at most `value`.
+DEVICE int count_up_to(const int* sorted, int size, int value) {
+    int last = last_up_to(sorted, size, value);
+    return last + (sorted[last] <= value);
 }
 
 template <int ROOM> struct EditOf {

@@ -20,7 +20,7 @@ DEVICE int* usage_of(const State& state, int a, int b) {
     int rank = candidate_rank(state.graph, a, b), cities = state.graph.cities;
     u32 hash = (u32(a) * 0x9e3779b1u ^ u32(b)) * 0x85ebca6bu;
     return state.elite.usage +
-           (rank >= 0 ? a * NEAR + rank : cities * NEAR + int(u64(hash) * (SPARE_COUNTS * cities) >> 32));
+           (rank >= 0 ? a * NEAR + rank : cities * NEAR + int(scaled_below(hash, SPARE_COUNTS * cities)));
 }
 
 DEVICE void count_usage(const State& state, int city, int other, int change) {

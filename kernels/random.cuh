@@ -27,5 +27,5 @@ struct Random {
         return x ^ (x >> 15);
     }
     DEVICE u32 next() { return at(drawn++); }
-    DEVICE int below(u32 limit) { return int(u64(next()) * limit >> 32); }
+    DEVICE int below(u32 limit) { return scaled_below(next(), limit); }
 };

@@ -102,7 +102,7 @@ struct Subtours {
     // An edge by which another tour leaves the subtour. Being a tour, it has one.
     DEVICE Exit find_exit(int subtour, const u64* own, const u64* other, u32 draw) const {
         auto outside = [&](int city) { return labels()[edit.piece_at(cuts, tour.position[city])] != subtour; };
-        for (int i = 0, first = int(u64(draw) * cuts >> 32); i < cuts; i++) {
+        for (int i = 0, first = scaled_below(draw, cuts); i < cuts; i++) {
             int piece = first + i < cuts ? first + i : first + i - cuts, head = head_at(piece), span = size(piece);
             if (labels()[piece] != subtour) continue;
             auto city_at = [&](int step) {

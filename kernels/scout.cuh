@@ -67,7 +67,7 @@ struct Scout {
     DEVICE int doubtful_city() {
         int city = 0, least = 0x7fffffff, least_draw = 0;
         for (int draw = lane(); draw < (state.elite.alpha > 0 ? DOUBT_DRAWS : 1); draw += LANES) {
-            int drawn = int(u64(random.at(random.drawn + draw)) * graph.cities >> 32);
+            int drawn = scaled_below(random.at(random.drawn + draw), graph.cities);
             Place place = view.base.place(drawn);
             int usage = *usage_of(state, drawn, place.next) + *usage_of(state, drawn, place.previous);
             if (usage < least) least = usage, city = drawn, least_draw = draw;

@@ -25,11 +25,7 @@ template <class Segment, int ROOM> struct Segments {
         sync();
     }
 
-    DEVICE int find(int at) const {
-        int low = 0;
-        for (int size = count; size > 1; size -= size / 2) low += store.start[low + size / 2] <= at ? size / 2 : 0;
-        return low;
-    }
+    DEVICE int find(int at) const { return last_up_to(store.start, count, at); }
 
     // Makes a segment start at `at`. Returns its index, or 0 if there already was one.
     DEVICE int split(int at) {

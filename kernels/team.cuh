@@ -129,6 +129,9 @@ template <class To, class From> DEVICE To same_bits(From value) {
     return both.to;
 }
 
+// Turns a uniform 32-bit number into one below `limit`.
+DEVICE u32 scaled_below(u32 draw, u32 limit) { return u32(u64(draw) * limit >> 32); }
+
 DEVICE u32 team_max(u32 value) { return ~team_min(~value); }
 
 // The lane with the least cost; among equals, the one with the least rank.

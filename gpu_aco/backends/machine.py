@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gpu_aco.backends import memory
 from gpu_aco.backends.device import Buffer, Device
 from gpu_aco.backends.graph import LEAF, NEAR, Graph
 from gpu_aco.backends.layout import CONSTANTS, ELEMENTS, STRUCTS
-from gpu_aco.backends.memory import SURELY_FREE
-from gpu_aco.errors import BackendError
 
 LAUNCH_SECONDS = 0.04  # what one launch aims to take, so that a time limit or Ctrl-C is noticed soon
 
@@ -37,12 +36,7 @@ class Machine:
         self.launch("measure_candidates", self.blocks)
 
     def require(self, size: int) -> None:
-        """Refuses a job that would not fit, before anything is allocated for it."""
-        if size > SURELY_FREE and size > (free := self.device.free_bytes()):
-            raise BackendError(
-                f"this job needs {size / 1e9:.1f} GB and the {self.device.name} backend has "
-                f"{free / 1e9:.1f} GB free; use fewer ants or elite tours, or another backend"
-            )
+        memory.require(size, self.device.name, self.device.free_bytes)
 
     def allocate(self, struct: Any, **shapes: tuple[int, ...]) -> None:
         """Points the struct's fields at new arrays of zeros, of the type that the kernels declare."""

@@ -25,7 +25,6 @@ from gpu_aco.backends.ants import (
     with_spare_slots,
 )
 from gpu_aco.backends.numpy_daemon import Daemon
-from gpu_aco.errors import BackendError
 from gpu_aco.problem.candidates import Cities, Neighbourhood
 from gpu_aco.problem.metrics import Floats
 
@@ -45,10 +44,7 @@ class NumpyAnts:
         beta: float,
     ) -> None:
         self.cities, self.best_length = neighbourhood.cities, math.inf
-        if (size := count * self.cities * 5) > memory.free_bytes():
-            raise BackendError(
-                f"this job needs {size / 1e9:.1f} GB, which is more than is free; use fewer ants"
-            )
+        memory.require(count * self.cities * 5, "numpy", memory.free_bytes)
         self._neighbourhood, self._distance = neighbourhood, neighbourhood.distance
         self._count, self._alpha, self._beta = count, alpha, beta
         self._random = np.random.default_rng(seed)
