@@ -1,14 +1,15 @@
 """The command line."""
 
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
 import click
 
 from bench.paper.published import ALGORITHMS, PUBLISHED
-from bench.paper.record import Case, Outcome, Record
+from bench.paper.record import Case, Record, run
 from bench.paper.tables import markdown
-from gpu_aco import GpuAcoError, InputError, Problem, load, settings, solve
+from gpu_aco import GpuAcoError, InputError, Problem, load, settings
 from gpu_aco.benchmark.hardware import start
 from gpu_aco.cli.options import names_from, setting_options
 from gpu_aco.formats.atomic import check_writable
@@ -27,6 +28,7 @@ class Refusal(click.ClickException):
 @click.option(
     "--backend", type=click.Choice(["cuda", "cpu", "numpy"]), default="cpu", help="cpu uses one core."
 )
+@click.option("--workers", type=click.IntRange(1), default=1, help="Runs at a time; each needs an idle core.")
 @click.option("--out", type=click.Path(path_type=Path), required=True, help="The JSON record of the runs.")
 def main(
     folder: Path,
@@ -35,6 +37,7 @@ def main(
     daemon_runs: int,
     seconds: float,
     backend: str,
+    workers: int,
     out: Path,
     **options: Any,
 ) -> None:
@@ -58,21 +61,13 @@ def main(
         record = Record(
             out, {"hardware": hardware, "backend": backend, "seconds": seconds, "settings": given}
         )
-        for number, case in enumerate(cases, 1):
-            if case in record.outcomes:
-                continue
-            chosen = {
-                "algorithm": case.algorithm,
-                "local_search": case.local_search,
-                **shares[case.algorithm],
-            }
-            result = solve(
-                problems[case.instance], time=seconds, seed=case.seed, backend=backend, threads=1, **chosen
-            )
-            record.add(
-                case, Outcome(**{name: getattr(result, name) for name in Outcome.__dataclass_fields__})
-            )
-            click.echo(f"{number}/{len(cases)} {' '.join(map(str, case))}: {result.length}", err=True)
+        missing = [case for case in cases if case not in record.outcomes]
+        common = {"time": seconds, "backend": backend, "threads": 1}
+        jobs = [(problems[case.instance], case, common | shares[case.algorithm]) for case in missing]
+        with get_context("spawn").Pool(workers) as pool:
+            for number, (case, outcome) in enumerate(pool.imap_unordered(run, jobs), 1):
+                record.add(case, outcome)
+                click.echo(f"{number}/{len(jobs)} {' '.join(map(str, case))}: {outcome.length}", err=True)
     except (GpuAcoError, OSError) as error:
         raise Refusal(str(error)) from error
     changes = "".join(f", {name} {value}" for name, value in given.items())

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gpu_aco import InputError
+from gpu_aco import InputError, Problem, solve
 from gpu_aco.formats.atomic import write_atomically
 
 FORMAT_VERSION = 1
@@ -26,6 +26,14 @@ class Outcome:
     branching_factor: float | None
     iterations: int
     settings: dict[str, Any]
+
+
+def run(job: tuple[Problem, Case, dict[str, Any]]) -> tuple[Case, Outcome]:
+    problem, case, options = job
+    result = solve(
+        problem, algorithm=case.algorithm, local_search=case.local_search, seed=case.seed, **options
+    )
+    return case, Outcome(**{name: getattr(result, name) for name in Outcome.__dataclass_fields__})
 
 
 class Record:
