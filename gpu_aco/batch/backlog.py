@@ -1,0 +1,101 @@
+"""The work that is left, and which piece of it a free worker gets."""
+
+import math
+from collections import deque
+from collections.abc import Collection, Container, Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from gpu_aco.batch.folder import Folder
+from gpu_aco.batch.jobs import Job
+from gpu_aco.batch.places import Place
+
+# Instances of a stack go in chunks of about this long: a crash costs little, and the bookkeeping under 1%.
+CHUNK_SECONDS = 1.0
+GROWTH = 8  # of a chunk over the last one, whose time says little while it is small
+GPU_CHUNK = 4096  # about the teams that a large GPU runs at once
+MOST_CHUNK_CITIES = 2_000_000  # 32 MB a message
+# An instance with this much time or this many cities is worth saving as it goes, so it runs alone.
+LONG_SECONDS, LONG_CITIES = 5.0, 5000
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A job, or some instances of a stack."""
+
+    job: Job
+    first: int
+    count: int
+    failed_on: tuple[Place, ...] = ()
+
+    @property
+    def alone(self) -> bool:
+        shape, seconds = self.job.source.shape, self.job.request.search.get("time", 0)
+        return (
+            shape is None
+            or shape[1] >= LONG_CITIES
+            or seconds >= LONG_SECONDS
+            or bool(self.job.request.initial)
+        )
+
+    @property
+    def label(self) -> str:
+        job, last = self.job, self.first + self.count - 1
+        part = f"[{self.first}]" if self.count == 1 else f"[{self.first}..{last}]"
+        run = f" run {job.run}" if job.request.runs > 1 else ""
+        return f"{job.request.path}{part if job.source.shape else ''}{run}"
+
+
+class Backlog:
+    def __init__(self, folder: Folder) -> None:
+        self._fresh = deque(piece for job in folder.jobs for piece in _missing(job, folder.rows(job)))
+        self._retries: list[Piece] = []
+        self._chunks: dict[Place, tuple[Job, int]] = {}
+        self.count = sum(piece.count for piece in self._fresh)
+
+    def __iter__(self) -> Iterator[Piece]:
+        yield from (*self._retries, *self._fresh)
+
+    def take(self, place: Place, places: Collection[Place]) -> Piece | None:
+        """A retry waits for a worker that it has not failed on, so that one bad GPU fails no job."""
+        for piece in self._retries:
+            if place not in piece.failed_on or all(other in piece.failed_on for other in places):
+                self._retries.remove(piece)
+                break
+        else:
+            if not self._fresh:
+                return None
+            piece = self._fresh.popleft()
+            size = min(self._size(piece, place), math.ceil(self.count / len(places)))
+            if size < piece.count:
+                self._fresh.appendleft(Piece(piece.job, piece.first + size, piece.count - size))
+                piece = replace(piece, count=size)
+        self.count -= piece.count
+        return piece
+
+    def put_back(self, piece: Piece) -> None:
+        self._retries.append(piece)
+        self.count += piece.count
+
+    def measure(self, piece: Piece, place: Place, seconds: float) -> None:
+        self._chunks[place] = (
+            piece.job,
+            int(piece.count * CHUNK_SECONDS / max(seconds, CHUNK_SECONDS / GROWTH)),
+        )
+
+    def _size(self, piece: Piece, place: Place) -> int:
+        shape = piece.job.source.shape
+        if piece.alone or shape is None:
+            return 1
+        job, size = self._chunks.get(place, (None, 0))
+        filling = place.threads if place.gpu is None else GPU_CHUNK
+        size = min(max(size if job is piece.job else 0, filling), MOST_CHUNK_CITIES // shape[1])
+        seconds = piece.job.request.search.get("time")
+        return min(size, math.ceil(LONG_SECONDS / seconds)) if seconds else size
+
+
+def _missing(job: Job, done: Container[int]) -> Iterator[Piece]:
+    for is_done, stretch in groupby(range(job.count), done.__contains__):
+        if not is_done:
+            instances = list(stretch)
+            yield Piece(job, instances[0], len(instances))

@@ -1,0 +1,63 @@
+"""Files, folders and globs to the problem files that they stand for."""
+
+import errno
+import glob
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from gpu_aco import formats
+from gpu_aco.batch.folder import OWN_FILES, RESULTS
+from gpu_aco.errors import InputError
+
+PROBLEM_SUFFIXES = (".tsp", ".atsp", ".csv", ".tsv", ".npy")  # that a folder is searched for
+NOTES = ("readme", "license", "licence")
+CATALOGUES = ("index", "optima", "solutions")  # tables about a collection, which often lie in it
+
+
+class Finder:
+    def __init__(self) -> None:
+        self.passed_over: dict[Path, None] = {}  # files that might have been problems, in order
+
+    def files(self, given: str, base: Path) -> list[Path]:
+        """`given` is relative to `base`. A name that exists is never taken for a pattern."""
+        if given in ("-", ""):
+            raise InputError(f"{given!r} is no file: a batch must be able to read its input again")
+        path = base / Path(given).expanduser()
+        if os.path.lexists(path):
+            return list(self._within(path, named=True))
+        if matches := glob.glob(str(Path(given).expanduser()), root_dir=base, recursive=True):  # noqa: PTH207
+            return [file for match in sorted(matches) for file in self._within(base / match, named=False)]
+        if (fetched := Path(formats.locate(given))) != Path(given):
+            return [fetched]
+        raise InputError(f"{path}: {os.strerror(errno.ENOENT)}")
+
+    def _within(self, path: Path, named: bool) -> Iterator[Path]:
+        if not path.is_dir():
+            yield from self._sifted(path, likely=named or _stem(path) not in CATALOGUES)
+            return
+        for folder, subfolders, names in os.walk(path, onerror=_refuse):
+            subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+            for file in (Path(folder, name) for name in sorted(names) if not name.startswith(".")):
+                suits = file.name.lower().removesuffix(".gz").endswith(PROBLEM_SUFFIXES)
+                yield from self._sifted(file, likely=suits and _stem(file) not in CATALOGUES)
+
+    def _sifted(self, file: Path, likely: bool) -> Iterator[Path]:
+        """Even a file that is named may be clutter, since the shell turns `*` into names."""
+        name = file.name.lower().removesuffix(".gz")
+        if name.endswith((".tour", ".tour.npy", ".md")) or _stem(file) in NOTES:
+            return
+        if file.name in OWN_FILES and (file.parent / RESULTS).exists():
+            return
+        if likely:
+            yield file
+        else:
+            self.passed_over[file] = None
+
+
+def _stem(file: Path) -> str:
+    return file.name.lower().partition(".")[0]
+
+
+def _refuse(error: OSError) -> None:
+    raise error

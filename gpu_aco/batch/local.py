@@ -1,0 +1,107 @@
+"""The executor for one machine: child processes on pipes, so that no port is opened."""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from functools import cache
+from queue import Empty, SimpleQueue
+
+from gpu_aco.backends.cpu import usable_cores
+from gpu_aco.batch.executor import Event, Executor
+from gpu_aco.batch.messages import Cause, Message, Note, Stop, Task, Unfinished
+from gpu_aco.batch.places import Host, Place, visible_gpus
+
+# Nothing in a search multiplies matrices, and each of these libraries would start a thread a core.
+ONE_THREAD = dict.fromkeys(
+    ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+
+
+class _Process:
+    """A fresh interpreter: a fork cannot use CUDA, and multiprocessing would import the user's script."""
+
+    def __init__(self, place: Place, inbox: SimpleQueue[tuple["_Process", Message]]) -> None:
+        self.place, self.busy = place, False
+        environment = os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)}
+        if place.gpu is None:  # or `auto` would take a GPU that is another worker's, or broken
+            environment["CUDA_VISIBLE_DEVICES"] = ""
+        command = [sys.executable, "-P", "-m", "gpu_aco.batch.worker"]
+        self._child = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
+        )
+        threading.Thread(target=self._listen, args=(inbox,), daemon=True).start()
+
+    def send(self, order: Task | Stop) -> None:
+        assert self._child.stdin
+        with suppress(OSError):  # `_listen` reports a death
+            self._child.stdin.write(pickle.dumps(order))
+            self._child.stdin.flush()
+
+    def kill(self) -> None:
+        self._child.kill()
+
+    def reap(self) -> None:
+        assert self._child.stdin
+        with suppress(OSError):
+            self._child.stdin.close()
+        self._child.wait()
+
+    def _listen(self, inbox: SimpleQueue[tuple["_Process", Message]]) -> None:
+        assert self._child.stdout
+        with self._child.stdout as pipe, suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                inbox.put((self, pickle.load(pipe)))
+        status = self._child.wait()
+        how = f"was killed by signal {-status}" if status < 0 else f"ended with status {status}"
+        inbox.put((self, Unfinished(Cause.WORKER, f"the worker {how}")))
+
+
+@cache
+def _this_machine() -> Host:
+    return Host("", usable_cores(), visible_gpus())
+
+
+class Local(Executor):
+    def __init__(self) -> None:
+        self._processes: dict[Place, _Process] = {}
+        self._inbox: SimpleQueue[tuple[_Process, Message]] = SimpleQueue()
+
+    def hosts(self) -> tuple[Host, ...]:
+        return (_this_machine(),)
+
+    def submit(self, place: Place, task: Task) -> None:
+        if place not in self._processes:
+            self._processes[place] = _Process(place, self._inbox)
+        self._processes[place].busy = True
+        self._processes[place].send(task)
+
+    def events(self, timeout: float) -> list[Event]:
+        events: list[Event] = []
+        with suppress(Empty):
+            while True:
+                process, message = self._inbox.get(timeout=0 if events else timeout)
+                if self._processes.get(process.place) is not process:
+                    continue
+                if process.busy:
+                    events.append((process.place, message))
+                process.busy = isinstance(message, Note)
+                # After a CUDA error, every later call in that process fails too.
+                if isinstance(message, Unfinished) and message.cause in (Cause.WORKER, Cause.GPU):
+                    self._end([process.place])
+        return events
+
+    def stop(self) -> None:
+        for process in self._processes.values():
+            process.send(Stop())
+
+    def close(self) -> None:
+        self._end(list(self._processes))
+
+    def _end(self, places: list[Place]) -> None:
+        for place in places:
+            self._processes[place].kill()
+        for place in places:
+            self._processes.pop(place).reap()

@@ -1,0 +1,103 @@
+"""The results of one command's jobs: a table with a row an input, and a CSV with a row a result."""
+
+import os
+from collections.abc import Callable, Iterator
+from itertools import groupby
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from gpu_aco.batch.jobs import Job
+from gpu_aco.batch.ledger import FORMAT_VERSION, Row
+from gpu_aco.batch.messages import Options
+from gpu_aco.formats.spreadsheet import csv_text
+from gpu_aco.formats.text import printable
+
+Rows = Callable[[Job], dict[int, Row]]
+
+CSV_OPENING = "format_version,job,input,run,instance,options"
+TABLE_OPENING = "gpu-aco batch: "
+
+
+class Group(NamedTuple):
+    """The runs of one input under one set of options."""
+
+    input: str
+    options: Options
+    cities: int | None
+    jobs: int  # an instance of a stack counts as one
+    done: int
+    failed: int
+    best: float | None  # None for a stack, whose instances are different problems
+    mean: float | None
+    gap_percent: float | None  # the mean
+    seconds: float
+
+
+def groups(jobs: list[Job], rows: Rows) -> list[Group]:
+    return [_group(list(runs), rows) for _, runs in groupby(jobs, lambda job: job.request)]
+
+
+def _group(runs: list[Job], rows: Rows) -> Group:
+    job, ended = runs[0], [row for run in runs for row in rows(run).values()]
+    lengths = [row.length for row in ended if row.length is not None]
+    gaps = [row.gap_percent for row in ended if row.gap_percent is not None]
+    return Group(
+        input=str(job.source.path),
+        options=job.request.options,
+        cities=next((row.cities for row in ended if row.cities), None),
+        jobs=len(runs) * job.count,
+        done=len(lengths),
+        failed=len(ended) - len(lengths),
+        best=None if job.source.shape else min(lengths, default=None),
+        mean=fmean(lengths) if lengths else None,
+        gap_percent=fmean(gaps) if gaps else None,
+        seconds=sum(row.seconds or 0 for row in ended),
+    )
+
+
+def table(groups: list[Group]) -> str:
+    """Leaves out the folder and the options that all rows share."""
+    folder = os.path.commonpath([os.path.dirname(group.input) for group in groups])  # noqa: PTH120
+    first = groups[0].options
+    shared = {name for name in first if all(group.options.get(name) == first[name] for group in groups)}
+    lines = [["input", "cities", "done", "failed", "best", "mean", "gap", "seconds"]]
+    for group in groups:
+        own = _words({name: value for name, value in group.options.items() if name not in shared})
+        figures = (group.best, "{:.12g}"), (group.mean, "{:.8g}"), (group.gap_percent, "{:.3f}%")
+        lines.append(
+            [
+                printable(f"{os.path.relpath(group.input, folder)} {own}"),
+                str(group.cities or "-"),
+                f"{group.done}/{group.jobs}",
+                str(group.failed),
+                *("-" if value is None else form.format(value) for value, form in figures),
+                f"{group.seconds:.2f}",
+            ]
+        )
+    left, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
+    body = ["  ".join([name.ljust(left), *map(str.rjust, cells, widths)]) for name, *cells in lines]
+    jobs, done, failed = (
+        sum(getattr(group, count) for group in groups) for count in ("jobs", "done", "failed")
+    )
+    return "\n".join([f"{TABLE_OPENING}{done} of {jobs} jobs done, {failed} failed", *body])
+
+
+def to_dict(groups: list[Group]) -> dict[str, Any]:
+    return {"format_version": FORMAT_VERSION, "inputs": [group._asdict() for group in groups]}
+
+
+def to_csv(jobs: list[Job], rows: Rows) -> str:
+    return csv_text(_records(jobs, rows))
+
+
+def _records(jobs: list[Job], rows: Rows) -> Iterator[list[str]]:
+    yield [*CSV_OPENING.split(","), *Row._fields]
+    for job in jobs:
+        facts, options = (FORMAT_VERSION, job.id, job.source.path, job.run), _words(job.request.options)
+        for instance, row in sorted(rows(job).items()):
+            cells = *facts, instance if job.source.shape else None, options, *row
+            yield ["" if cell is None else printable(str(cell)) for cell in cells]
+
+
+def _words(options: Options) -> str:
+    return " ".join(f"{name}={value}" for name, value in sorted(options.items()))

@@ -1,0 +1,78 @@
+"""A worker process: reads tasks from standard input and writes messages to standard output, pickled."""
+
+import ctypes
+import os
+import pickle
+import signal
+import sys
+import threading
+from queue import SimpleQueue
+
+from gpu_aco.batch.messages import Cause, Message, Stop, Task, Unfinished
+from gpu_aco.errors import GpuAcoError, InputError, Unavailable
+
+PR_SET_PDEATHSIG = 1
+
+
+def main() -> None:
+    # A terminal or Slurm signals every process of the command at once; the best tour must still get out.
+    stopping = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stopping.set())
+    if sys.platform == "linux":  # ends even a process that is stuck in a library call with the GIL held
+        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
+    channel = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # a library that prints must not garble the messages
+    tasks: SimpleQueue[Task] = SimpleQueue()
+    threading.Thread(target=_listen, args=(tasks, stopping), daemon=True).start()
+
+    def send(message: Message) -> None:
+        try:
+            pickle.dump(message, channel)
+            channel.flush()
+        except BrokenPipeError:
+            os._exit(0)
+
+    from gpu_aco import backends
+    from gpu_aco.batch.search import perform
+
+    compiled = False
+    while True:
+        task = tasks.get()
+        gpu = task.search.get("device")
+        try:
+            if gpu is not None and not compiled:  # CuPy keeps the module for the life of the process
+                backends.Cuda(gpu).close()
+                compiled = True
+            outcome = perform(task, send, stopping.is_set)
+        except Exception as error:
+            outcome = _fault(error, on_gpu=gpu is not None)
+        stopping.clear()
+        send(outcome)
+
+
+def _listen(tasks: SimpleQueue[Task], stopping: threading.Event) -> None:
+    """The pipe closes when the command ends, however it ends."""
+    try:
+        while True:
+            order = pickle.load(sys.stdin.buffer)
+            if isinstance(order, Stop):
+                stopping.set()
+            else:
+                tasks.put(order)
+    finally:
+        os._exit(0)
+
+
+def _fault(error: Exception, on_gpu: bool) -> Unfinished:
+    if isinstance(error, MemoryError):
+        return Unfinished(Cause.JOB, "out of memory")
+    if not isinstance(error, GpuAcoError):
+        return Unfinished(Cause.WORKER, f"{type(error).__name__}: {error}")
+    if isinstance(error, InputError) or not on_gpu:
+        return Unfinished(Cause.JOB, str(error))
+    return Unfinished(Cause.GPU if isinstance(error, Unavailable) else Cause.WORKER, str(error))
+
+
+if __name__ == "__main__":
+    main()

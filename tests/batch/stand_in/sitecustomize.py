@@ -1,0 +1,104 @@
+"""Loaded by every process of a test: quick checkpoints, a record of sockets, and a stand-in for GPUs."""
+
+import ctypes
+import importlib.machinery
+import json
+import os
+import sys
+from pathlib import Path
+
+LOG = Path(os.environ["STAND_IN_LOG"])
+GPUS = json.loads(os.environ.get("STAND_IN_GPUS", "{}"))  # each UUID's behaviour
+
+
+def log(*words):
+    with LOG.open("a") as file:
+        file.write(json.dumps([os.getpid(), *words]) + "\n")
+
+
+def watch_sockets(event, arguments):
+    """Records every address, and lets none but loopback be used."""
+    if event in ("socket.bind", "socket.connect", "socket.sendto"):
+        address = arguments[1]
+        host = address[0] if isinstance(address, tuple) else str(address)
+        log("socket", host)
+        if host not in ("127.0.0.1", "::1"):
+            raise OSError(f"the tests use loopback only, not {host}")
+
+
+def visible():
+    """As the driver reads the variable: numbers or UUIDs, up to the first that names no GPU."""
+    every, seen = list(GPUS), []
+    for word in os.environ.get("CUDA_VISIBLE_DEVICES", ",".join(every)).split(","):
+        known = {str(number): uuid for number, uuid in enumerate(every)} | {uuid: uuid for uuid in every}
+        if word not in known:
+            break
+        seen.append(known[word])
+    return seen
+
+
+class Driver:
+    def cuInit(self, flags):
+        return 0 if visible() else 100
+
+    def cuDeviceGetCount(self, count):
+        count.contents.value = len(visible())
+        return 0
+
+    def cuDeviceGet(self, device, number):
+        device.contents.value = number
+
+    def cuDeviceGetUuid_v2(self, uuid, device):
+        uuid.value = visible()[device.value].encode()
+
+
+def quicken(checkpoint):
+    checkpoint.Checkpoint.__init__.__defaults__ = (0.1,)
+
+
+def fit_gpus(backends):
+    from gpu_aco.errors import BackendError, Unavailable
+
+    class Gpu(backends.Cpu):
+        name = "cuda"
+        poisoned = False  # as after a real CUDA error, for the rest of the process
+
+        def __init__(self, index=None):
+            if not visible() or GPUS[visible()[index or 0]] == "unusable":
+                raise Unavailable("cuda", "it has fallen off the bus", "reboot")
+            super().__init__(1)
+            self.uuid = visible()[index or 0]
+            log("gpu", self.uuid)
+
+        def launch(self, *arguments):
+            behaviour, failed = GPUS[self.uuid], LOG.with_suffix(".failed")
+            if Gpu.poisoned or behaviour == "failing" or (behaviour == "fails once" and not failed.exists()):
+                Gpu.poisoned = True
+                failed.touch()
+                raise BackendError("GPU failed: an illegal memory access")
+            super().launch(*arguments)
+
+    backends.Cuda = Gpu
+
+
+class Patcher:
+    """Changes a module once it has been imported, so that nothing is imported early."""
+
+    def find_spec(self, name, path, target=None):
+        patch = {"gpu_aco.formats.checkpoint": quicken, "gpu_aco.backends": GPUS and fit_gpus}.get(name)
+        if not patch:
+            return None
+        spec = importlib.machinery.PathFinder.find_spec(name, path)
+        execute = spec.loader.exec_module
+        spec.loader.exec_module = lambda module: (execute(module), patch(module))
+        return spec
+
+
+def open_library(name, *arguments, real=ctypes.CDLL, **options):
+    return Driver() if name == "libcuda.so.1" else real(name, *arguments, **options)
+
+
+sys.addaudithook(watch_sockets)
+sys.meta_path.insert(0, Patcher())
+if GPUS:
+    ctypes.CDLL = open_library
