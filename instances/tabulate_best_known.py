@@ -9,7 +9,6 @@ from pathlib import Path
 
 import click
 
-from gpu_aco import InputError
 from gpu_aco.formats import load
 from gpu_aco.problem.best_known import TABLE, fingerprint
 
@@ -19,17 +18,8 @@ def rows_of(folder: Path) -> Iterator[tuple[str, int, int, str]]:
         entries = [entry for entry in csv.DictReader(index) if entry["best_length"]]
     for entry in entries:
         path = folder / entry["file"]
-        try:
-            problem = load(path)
-        except InputError as error:
-            click.echo(f"left out: {error}", err=True)
-            continue
-        yield (
-            path.stem,
-            problem.cities,
-            int(entry["best_length"]),
-            fingerprint(problem.metric, problem.numbers),
-        )
+        problem = load(path)
+        yield path.stem, problem.cities, int(entry["best_length"]), fingerprint(problem)
 
 
 @click.command(help=__doc__)

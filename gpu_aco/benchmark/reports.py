@@ -1,16 +1,14 @@
 """A comparison as a table for the terminal, as JSON and as CSV."""
 
-import csv
-import io
 from dataclasses import asdict
 from typing import Any
 
 from gpu_aco.benchmark.summary import Row, rows
 from gpu_aco.benchmark.trials import Comparison
+from gpu_aco.formats.spreadsheet import csv_text
 from gpu_aco.formats.text import printable
 
 FORMAT_VERSION = 1
-FORMULA_SIGNS = ("=", "+", "-", "@")
 
 # A line of the table: the field, its label, and how a value is written.
 LINES = (
@@ -34,13 +32,13 @@ def table(comparison: Comparison) -> str:
         f"{name:<7}{hardware}" + (f"; {seconds:.2f} s to start and compile, not counted" * (name == "cuda"))
         for name, hardware, seconds in comparison.backends
     ]
-    budget = f"{comparison.runs} run{'s' * (comparison.runs > 1)} of {comparison.seconds:g} s"
-    blocks = [_block(rows(contest), budget) for contest in comparison.contests]
+    blocks = [_block(rows(contest), comparison.seconds) for contest in comparison.contests]
     return "\n\n".join(["\n".join(hardware), *blocks])
 
 
-def _block(columns: list[Row], budget: str) -> str:
+def _block(columns: list[Row], seconds: float) -> str:
     first = columns[0]
+    budget = f"{first.runs} run{'s' * (first.runs > 1)} of {seconds:g} s"
     gap = first.common_gap_percent
     goal = f"length {first.common_length:.8g}" if gap is None else f"a gap of {gap:.3f}%"
     lines = [["", *(column.backend for column in columns)]]
@@ -80,16 +78,8 @@ def to_csv(comparison: Comparison) -> str:
         records.append(
             asdict(row) | {"seconds": comparison.seconds, "hardware": hardware, "compile_seconds": seconds}
         )
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(records[0])
-    writer.writerows(map(_cell, record.values()) for record in records)
-    return text.getvalue()
+    return csv_text([records[0], *(map(_cell, record.values()) for record in records)])
 
 
-def _cell(value: Any) -> Any:
-    """A spreadsheet would run a name that starts like a formula."""
-    if not isinstance(value, str):
-        return value
-    text = printable(value)
-    return f"'{text}" if text.startswith(FORMULA_SIGNS) else text
+def _cell(value: Any) -> str:
+    return "" if value is None else printable(str(value))

@@ -1,20 +1,29 @@
 """`gpu-aco length`"""
 
+from typing import Any
+
 import click
+
+from gpu_aco.cli import reading
 
 
 @click.command(short_help="Check a tour and print its length.")
 @click.argument("file", type=click.Path())
 @click.argument("tour", type=click.Path())
-def length(file: str, tour: str) -> None:
-    """Check that TOUR visits every city of the TSPLIB problem FILE once, and print its length.
+def length(file: str, tour: str, **options: Any) -> None:
+    """Check that TOUR visits every city of the problem FILE once, and print its length.
 
-    Either may be - for standard input.
+    TOUR is anything that `solve -o` writes, or a list of ids. Either may be - for standard input.
     """
     if file == tour == "-":
         raise click.UsageError("FILE and TOUR cannot both be standard input")
 
-    from gpu_aco.formats import load, load_tour
+    from gpu_aco import formats
 
-    problem = load(file)
-    click.echo(problem.tour_length(load_tour(tour, problem)))
+    loaded = formats.read(file, **reading.take(options))
+    route = loaded.load_route(tour)
+    problem = loaded.problem.constrained(open=True) if route.open else loaded.problem
+    click.echo(problem.tour_length(route.tour))
+
+
+length.params += reading.reading_options()

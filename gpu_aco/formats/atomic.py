@@ -11,18 +11,19 @@ from gpu_aco.formats.text import Source
 
 def check_writable(path: Source) -> None:
     """Raises the OSError that `write_atomically` would, and changes nothing."""
-    if not _is_stream(path):
+    if not is_stream(path):
         with _draft(path):
             pass
 
 
-def write_atomically(path: Source, text: str) -> None:
-    if _is_stream(path):
-        Path(path).write_text(text, encoding="utf-8")
+def write_atomically(path: Source, content: str | bytes) -> None:
+    data = content.encode() if isinstance(content, str) else content
+    if is_stream(path):
+        Path(path).write_bytes(data)
         return
     with _draft(path) as (draft, target):
-        with draft.open("w", encoding="utf-8", newline="\n") as file:
-            file.write(text)
+        with draft.open("wb") as file:
+            file.write(data)
             file.flush()
             os.fsync(file.fileno())
         if target.exists():
@@ -30,7 +31,7 @@ def write_atomically(path: Source, text: str) -> None:
         draft.replace(target)
 
 
-def _is_stream(path: Source) -> bool:
+def is_stream(path: Source) -> bool:
     """A pipe or a device must be written to, not replaced."""
     return Path(path).is_fifo() or Path(path).is_char_device()
 

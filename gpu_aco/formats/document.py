@@ -6,8 +6,18 @@ from dataclasses import dataclass, field
 from gpu_aco.errors import InputError
 from gpu_aco.formats.numbers import Section
 from gpu_aco.formats.text import quoted
+from gpu_aco.problem.checks import MAX_CITIES
 
-MAX_CITIES = 100_000_000
+HEADER_LETTERS = 1 << 20  # within which a TSPLIB file shows a keyword, however long its comments
+
+_TELLTALE = re.compile(
+    r"""\n[^\S\n]*+(?:
+        DIMENSION [^\S\n]*+ [:=]? [^\S\n]*+ \d
+      | TYPE [^\S\n]*+ [:=]
+      | (?:EDGE_WEIGHT_TYPE|(?:NODE_COORD|EDGE_WEIGHT|TOUR)_SECTION)\b
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 # Fields that decide what the problem is: they may not contradict themselves.
 _DECISIVE = ("TYPE", "DIMENSION", "EDGE_WEIGHT_TYPE", "EDGE_WEIGHT_FORMAT")
@@ -50,6 +60,10 @@ class Document:
                 f"DIMENSION is {quoted(value)}; it must be a whole number from 1 to {MAX_CITIES}"
             )
         return int(number[1])
+
+
+def is_tsplib(text: str) -> bool:
+    return bool(_TELLTALE.search("\n" + text[:HEADER_LETTERS]))
 
 
 def split(text: str) -> Document:

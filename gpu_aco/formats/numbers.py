@@ -13,6 +13,7 @@ from gpu_aco.formats.text import quoted
 from gpu_aco.problem.checks import MAX_VALUE
 from gpu_aco.problem.metrics import Floats, Ints
 
+END = -1  # of a list of nodes
 PIECE_LETTERS = 1_000_000  # bounds the parser's memory, which is many times that of its text
 
 _PIECE = rf"(?s).{{1,{PIECE_LETTERS}}}\S*"  # never cuts a number in two
@@ -75,7 +76,24 @@ class Section:
         return InputError(f"the section that starts on line {self.first_line} holds more than numbers")
 
 
+def are_ids(numbers: Floats) -> bool:
+    return not _inexact(numbers).size and bool((numbers >= 0).all())
+
+
 def node_ids(numbers: Floats) -> Ints:
-    if (faulty := numbers[~(np.abs(numbers) < MAX_VALUE) | (numbers != np.rint(numbers))]).size:
+    if (faulty := _inexact(numbers)).size:
         raise InputError(f"{faulty[0]} is not a node id: ids are whole numbers below 2^53")
     return numbers.astype(np.int64)
+
+
+def _inexact(numbers: Floats) -> Floats:
+    return np.extract(~(np.abs(numbers) < MAX_VALUE) | (numbers != np.rint(numbers)), numbers)
+
+
+def ended_ids(section: Section, what: str) -> Ints:
+    """The ids of a list that may end with -1."""
+    numbers = node_ids(section.flat())
+    ids: Ints = numbers[numbers != END]
+    if (numbers[: len(ids)] == END).any():
+        raise InputError(f"more nodes follow the {END} that ends {what}")
+    return ids

@@ -1,25 +1,31 @@
 """TSPLIB tour files. On disk a tour holds the problem's ids; in memory, 0-based indices."""
 
-import numpy as np
+from typing import NamedTuple
+
 from numpy.typing import ArrayLike
 
 from gpu_aco.errors import InputError
 from gpu_aco.formats.atomic import write_atomically
-from gpu_aco.formats.document import split
-from gpu_aco.formats.numbers import Section, node_ids
+from gpu_aco.formats.document import Document, split
+from gpu_aco.formats.numbers import END, Section, ended_ids
 from gpu_aco.formats.text import Source, faults_of, printable, quoted, read_text
 from gpu_aco.problem import Problem
 from gpu_aco.problem.checks import checked_tour
 from gpu_aco.problem.metrics import Ints
 
-_END = -1
+# TSPLIB has no field for it, and other readers pass over a comment.
+_OPEN_REMARK = " (open path)"
+
+
+class Route(NamedTuple):
+    tour: Ints
+    open: bool = False  # whether the file says that it does not return
 
 
 def load_tour(path: Source, problem: Problem) -> Ints:
     """Reads a TSPLIB tour, or a bare list of ids, and checks that it visits each city of the problem once."""
     with faults_of(path):
-        stops = _only_tour(node_ids(_tour_section(read_text(path), problem).flat()))
-        return checked_tour(_indices(stops, problem.ids), problem.ids)
+        return parse_route(read_text(path), problem).tour
 
 
 def save_tour(path: Source, problem: Problem, tour: ArrayLike) -> None:
@@ -31,42 +37,36 @@ def tour_text(problem: Problem, tour: ArrayLike) -> str:
     order = checked_tour(tour, problem.ids)
     lines = [
         f"NAME : {printable(problem.name)}.tour",
-        f"COMMENT : Length = {problem.tour_length(order)}",
+        f"COMMENT : Length = {problem.tour_length(order)}{_OPEN_REMARK * problem.open}",
         "TYPE : TOUR",
         f"DIMENSION : {problem.cities}",
         "TOUR_SECTION",
         *map(str, problem.ids[order].tolist()),
-        str(_END),
+        str(END),
         "EOF\n",
     ]
     return "\n".join(lines)
 
 
-def _tour_section(text: str, problem: Problem) -> Section:
+def parse_route(text: str, problem: Problem) -> Route:
     document = split(text)
-    if not (document.fields or document.sections):
-        return Section(text.rstrip().removesuffix("EOF").strip("[]"), first_line=1)
+    if document.fields or document.sections:
+        section = _tour_section(document, problem)
+    else:
+        section = Section(text.rstrip().removesuffix("EOF").strip("[]"), first_line=1)
+    stops = ended_ids(section, "the tour; give one tour a file")
+    return Route(visiting(problem.index_of(stops), problem), f"{_OPEN_REMARK}\nTYPE" in text)
+
+
+def visiting(cities: Ints, problem: Problem) -> Ints:
+    """A checked tour from indices, of which the last may repeat the first."""
+    returns_to_start = len(cities) > 1 and cities[0] == cities[-1]
+    return checked_tour(cities[:-1] if returns_to_start else cities, problem.ids)
+
+
+def _tour_section(document: Document, problem: Problem) -> Section:
     if "TOUR_SECTION" not in document.sections and (kind := document.word("TYPE")) not in ("TOUR", ""):
         raise InputError(f"not a tour: TYPE is {quoted(kind)}, and there is no TOUR_SECTION")
     if "DIMENSION" in document.fields and (cities := document.dimension()) != problem.cities:
         raise InputError(f"the tour's DIMENSION is {cities}, but the problem has {problem.cities} cities")
     return document.section("TOUR_SECTION")
-
-
-def _only_tour(numbers: Ints) -> Ints:
-    stops: Ints = numbers[numbers != _END]
-    if (numbers[: len(stops)] == _END).any():
-        raise InputError(f"more nodes follow the {_END} that ends the tour; give one tour a file")
-    returns_to_start = len(stops) > 1 and stops[0] == stops[-1]
-    return stops[:-1] if returns_to_start else stops
-
-
-def _indices(stops: Ints, ids: Ints) -> Ints:
-    by_id = np.argsort(ids)
-    indices: Ints = by_id[np.searchsorted(ids, stops, sorter=by_id).clip(max=len(ids) - 1)]
-    if (unknown := stops[ids[indices] != stops]).size:
-        raise InputError(
-            f"the tour has node {unknown[0]}, which the problem lacks "
-            f"(its ids run from {ids.min()} to {ids.max()})"
-        )
-    return indices

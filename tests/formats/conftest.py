@@ -1,15 +1,31 @@
+import io
+
+import numpy as np
 import pytest
 
-from gpu_aco import load
+from gpu_aco import formats
 
 
 @pytest.fixture
-def load_text(tmp_path):
-    """Loads a problem from text or bytes, by way of a file."""
+def write(tmp_path):
+    """Puts text, bytes or an array in a file, and gives its path."""
 
-    def through_file(content, name="problem.tsp"):
+    def to_file(content, name):
+        if isinstance(content, np.ndarray):
+            np.save(file := io.BytesIO(), content)
+            content = file.getvalue()
         path = tmp_path / name
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return load(path)
+        return path
 
-    return through_file
+    return to_file
+
+
+@pytest.fixture
+def load_text(write):
+    return lambda content, name="problem.tsp", **options: formats.load(write(content, name), **options)
+
+
+@pytest.fixture
+def read_table(write):
+    return lambda content, **options: formats.read(write(content, "stops.csv"), **options)

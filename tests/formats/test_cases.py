@@ -14,8 +14,6 @@ CASES = Path(__file__).parent.parent / "cases"
 ROWS = list(csv.DictReader((CASES / "cases.csv").read_text().splitlines()))
 TRUTH = json.loads((CASES / "expected.json").read_text())
 SOLVABLE = [row["file"] for row in ROWS if row["expect"] == "solve"]
-UNSUPPORTED = [name for name in SOLVABLE if TRUTH[name]["directed"] or TRUTH[name]["fixed_edges"]]
-SUPPORTED = [name for name in SOLVABLE if name not in UNSUPPORTED]
 FRACTIONAL = {"unit_square.tsp", "matrix_fractional.tsp"}
 
 
@@ -27,7 +25,7 @@ def assert_true_distances(problem, truth):
     return index
 
 
-@pytest.mark.parametrize("name", SUPPORTED)
+@pytest.mark.parametrize("name", SOLVABLE)
 def test_distances_and_optimum(name):
     problem, truth = load(CASES / name), TRUTH[name]
     index = assert_true_distances(problem, truth)
@@ -35,18 +33,10 @@ def test_distances_and_optimum(name):
     assert length == pytest.approx(truth["optimal_length"], rel=0, abs=1e-8)
     expected = (float, "exact", False) if name in FRACTIONAL else (int, "tsplib", True)
     assert (type(length), problem.distances, problem.integral) == expected
-
-
-@pytest.mark.parametrize("name", UNSUPPORTED)
-def test_other_problems_are_refused(name):
-    with pytest.raises(InputError, match=r"(ATSP|fixed edges).*not supported yet"):
-        load(CASES / name)
-
-
-@pytest.mark.parametrize("name", ["ids_shuffled.tsp", "ids_from_zero.tsp"])
-def test_ids_without_the_fixed_edge(name, load_text):
-    text = re.sub(r"(?s)FIXED_EDGES_SECTION.*?-1\n", "", (CASES / name).read_text())
-    assert_true_distances(load_text(text), TRUTH[name])
+    assert problem.symmetric != truth["directed"]
+    assert sorted(map(sorted, problem.ids[problem.fixed].tolist())) == sorted(
+        map(sorted, truth["fixed_edges"])
+    )
 
 
 @pytest.mark.parametrize(

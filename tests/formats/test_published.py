@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from gpu_aco import InputError, load
+from gpu_aco import load
 from gpu_aco.formats import load_tour
 
 
@@ -25,12 +25,8 @@ def test_every_optimal_tour_measures_its_published_length(shared):
 @pytest.mark.parametrize("collection", ["tsplib", "instances"])
 def test_every_instance_keeps_its_rounding_and_is_recognised(collection, shared):
     for name, length in published(shared / collection).items():
-        if name.endswith(".atsp") or name == "linhp318.tsp":
-            with pytest.raises(InputError, match="not supported yet"):
-                load(shared / collection / name)
-        else:
-            problem = load(shared / collection / name)
-            assert (problem.distances, problem.best_known) == ("tsplib", length), name
+        problem = load(shared / collection / name)
+        assert (problem.distances, problem.best_known) == ("tsplib", length), name
 
 
 @pytest.mark.parametrize(("name", "length"), [("pcb442", 221440), ("gr666", 423710), ("att532", 309636)])

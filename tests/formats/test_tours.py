@@ -7,7 +7,7 @@ import tsplib95
 from gpu_aco import InputError, Problem
 from gpu_aco.formats import load_tour, save_tour
 
-SQUARE = Problem.from_points([(0, 0), (0, 3), (4, 3), (4, 0)], name="square", ids=[30, 0, 7, 12])
+SQUARE = Problem.from_points([(0, 0), (0, 3), (4, 3), (4, 0)], "EUC_2D", name="square", ids=[30, 0, 7, 12])
 CLEAN = "NAME : t\nTYPE : TOUR\nDIMENSION : 4\nTOUR_SECTION\n7\n30\n12\n0\n-1\nEOF\n"
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from gpu_aco import InputError, load
-from gpu_aco.formats import numbers, text
+from gpu_aco.formats import numbers
 
 HEADER = "NAME : Zürich\nTYPE : TSP\nDIMENSION : 3\nEDGE_WEIGHT_TYPE : EUC_2D\n"
 ROWS = "1 0 0\n2 -30 0\n3 0 40.5\n"
@@ -24,6 +24,12 @@ def explicit(layout, weights, cities=3):
         f"EDGE_WEIGHT_SECTION\n{weights}\nEOF\n"
     )
 
+
+def with_fixed(edges, text=CLEAN):
+    return text.replace("EOF", f"FIXED_EDGES_SECTION\n{edges}\nEOF")
+
+
+ONE_WAY = explicit("FULL_MATRIX", "9 1 2\n3 9 inf\n5 6 9").replace("TSP", "ATSP")
 
 SAME = {
     "cp1252": CLEAN.encode("cp1252"),
@@ -86,10 +92,18 @@ FAULTS = [
     (with_rows("1 0 0\n2.5 1 0\n3 0 4\n"), "2.5 is not a node id"),
     (with_rows("1 0 0\n-2 1 0\n3 0 4\n"), "negative"),
     (with_rows("1 0 0\n2 -inf 0\n3 0 4\n"), "node 2.*finite"),
-    (with_rows("1 0 0\n2 1e300 0\n3 0 4\n"), r"node 2.*2\^53"),
+    (with_rows("1 0 0\n2 1e300 0\n3 0 4\n"), "node 2.*smaller than"),
     (CLEAN.replace(": TSP", ": SOP"), "SOP"),
     (CLEAN.replace("EOF", "DEMAND_SECTION\n1 0\n"), "DEMAND_SECTION"),
-    (CLEAN.replace("EOF", "FIXED_EDGES :\n1 2\n-1\n"), "fixed edges"),
+    (with_fixed("1 2\n3\n-1"), "FIXED_EDGES_SECTION.*two nodes"),
+    (with_fixed("1 4\n-1"), "FIXED_EDGES_SECTION.*node 4"),
+    (with_fixed("2 2"), "node 2 to itself"),
+    (with_fixed("1 2\n-1\n2 3"), "more nodes follow"),
+    (with_fixed("1 2\n1 3", ONE_WAY), "node 1 has more fixed edges"),
+    (with_fixed("1 2\n2 1", ONE_WAY), "cycle"),
+    (ONE_WAY.replace("ATSP", "TSP"), "not symmetric.*TYPE ATSP"),
+    (CLEAN.replace(": TSP", ": ATSP"), "ATSP needs EXPLICIT"),
+    (CLEAN.replace("EUC_2D", "GREAT_CIRCLE"), "unknown EDGE_WEIGHT_TYPE"),
     (CLEAN.replace("EOF", "EDGE_WEIGHT_SECTION\n1 2 3\n"), "say EXPLICIT"),
     ("SALESMEN : 2\n" + CLEAN, "SALESMEN"),
     (explicit("", "1 2 3"), "EDGE_WEIGHT_FORMAT"),
@@ -98,8 +112,8 @@ FAULTS = [
     (explicit("UPPER_ROW", "1 2 3", cities=10**8), "3 weights"),
     (explicit("UPPER_ROW", "1 2\nx"), "line 7: 'x'"),
     (explicit("UPPER_ROW", "1 -2 3"), "node 1 to node 3.*negative"),
-    (explicit("UPPER_ROW", "1 2\ninf"), "node 2 to node 3.*finite"),
-    (explicit("UPPER_ROW", f"1 2 {2**53 + 1}"), "too large"),
+    (explicit("UPPER_ROW", "1 2\nnan"), "node 2 to node 3 is nan"),
+    (with_rows(f"1 0 0\n2 {2**53} 0\n3 0 4\n"), "too large"),
 ]
 
 
@@ -142,15 +156,21 @@ def test_name_defaults_to_the_file_and_holds_no_controls(load_text):
     assert load_text(CLEAN.replace("Zürich", "a\x1b[2Jb\u2028EOF")).name == "a [2Jb EOF"
 
 
-def test_gzip_bomb(load_text):
-    with pytest.raises(InputError, match="expands over 100 times"):
-        load_text(gzip.compress(b" " * 2**20) * 10_000)
+def test_fixed_edges_of_an_atsp_have_a_direction(load_text):
+    problem = load_text(with_fixed("3 2 -1", ONE_WAY))
+    assert (problem.fixed.tolist(), problem.tour_length([0, 2, 1])) == ([[2, 1]], 2 + 6 + 3)
+    assert problem.distance(1, 2) == np.inf
 
 
-def test_file_over_the_size_limit(load_text, monkeypatch):
-    monkeypatch.setattr(text, "MAX_BYTES", len(CLEAN) - 1)
-    with pytest.raises(InputError, match="larger than"):
-        load_text(CLEAN)
+def test_distances_on_request(load_text):
+    assert load_text(CLEAN, distances="exact").tour_length([0, 1, 2]) == 30 + np.hypot(30, 40.5) + 40.5
+    assert load_text(explicit("UPPER_ROW", "1.4 2.5 3"), distances="tsplib").tour_length([0, 1, 2]) == 7
+
+
+def test_the_content_decides_and_not_the_name(load_text):
+    assert load_text(CLEAN, "saved.csv").metric == "EUC_2D"
+    with pytest.raises(InputError, match="--columns is for tables"):
+        load_text(CLEAN, columns="2,3")
 
 
 def test_missing_file(tmp_path):

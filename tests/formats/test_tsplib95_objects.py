@@ -21,6 +21,12 @@ def test_distances_agree_with_tsplib95(name, cases):
         assert ours.ids.tolist() == (cities + 1).tolist()
 
 
+@pytest.mark.parametrize("name", ["atsp.atsp", "fixed_edges.tsp"])
+def test_directions_and_fixed_edges_are_kept(name, cases):
+    ours, read = from_tsplib95(tsplib95.load(cases / name)), load(cases / name)
+    assert (ours.numbers.tolist(), ours.fixed.tolist()) == (read.numbers.tolist(), read.fixed.tolist())
+
+
 def test_an_object_built_in_code():
     theirs = tsplib95.models.StandardProblem(
         name="built", edge_weight_type="EUC_2D", node_coords={1: (0, 0), 2: (3, 0), 3: (3, 4)}
@@ -32,8 +38,8 @@ def test_an_object_built_in_code():
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
-        ("atsp.atsp", "ATSP"),
-        ("fixed_edges.tsp", "fixed edges"),
+        ("bad_matrix_one_way.tsp", "ATSP"),
+        ("bad_forced_degree3.tsp", "fixed edges"),
         ("bad_type_a.vrp", "CVRP"),
         ("bad_too_few_rows.tsp", "DIMENSION"),
     ],

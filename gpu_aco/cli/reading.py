@@ -1,0 +1,32 @@
+"""The options that say how to read a problem, for every command that takes one."""
+
+from typing import Any
+
+import click
+
+
+def reading_options() -> list[click.Option]:
+    return [
+        click.Option(
+            ["--columns"],
+            metavar="A,B",
+            help="A table's coordinates, by name or by number from 1: x,y or 2,3,4 or lat=2,lon=3,id=1.",
+        ),
+        click.Option(
+            ["--matrix"], is_flag=True, help="The table or array holds distances, from row to column."
+        ),
+        click.Option(
+            ["--distances"],
+            type=click.Choice(["exact", "tsplib"], case_sensitive=False),
+            help="Unrounded, or rounded as TSPLIB does.  [default: by the kind of file]",
+        ),
+        click.Option(["--open"], is_flag=True, help="A path that does not return to its start."),
+        click.Option(["--start"], metavar="CITY", help="Begin at the city with this id or label."),
+        click.Option(["--end"], metavar="CITY", help="End at this city; implies --open."),
+    ]
+
+
+def take(options: dict[str, Any]) -> dict[str, Any]:
+    """Removes the reading options from a command's, and gives them as keywords for `formats.read`."""
+    names = [str(option.name) for option in reading_options()]
+    return {name: options.pop(name) for name in names if name in options}

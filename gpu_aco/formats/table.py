@@ -1,0 +1,157 @@
+"""A table of text and numbers, as spreadsheets save it and people type it. Knows nothing of cities."""
+
+import math
+import re
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import chain, compress, repeat
+from operator import itemgetter
+
+import numpy as np
+
+from gpu_aco.errors import InputError
+from gpu_aco.formats import cells, layout
+from gpu_aco.formats.records import BREAK, GAP, cells_of, find_separator, split
+from gpu_aco.formats.text import Source, decode, faults_of, quoted, read_bytes
+from gpu_aco.problem.metrics import Floats, Ints
+
+SAMPLE_CELLS = 10_000  # that tell columns of numbers from columns of text, in a few milliseconds
+
+# Above the table: Excel's line that names the separator, and remarks, of which the last may be a header.
+_PREAMBLE = re.compile(r'(?i)[\s\ufeff]*?(?:"?sep=(?P<sep>[^\w\n"])"?\W*?\n)?(?:\s*+#(?P<remark> .*|)\n)*+')
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Rows and columns count from 0. Cells are given without the spaces around them."""
+
+    header: tuple[str, ...] | None
+    width: int
+    records: list[str]  # a row each: see `records.py`
+    lines: Ints  # the line of the file on which each row starts
+    separator: str = ","
+    encoding: str = "utf_8"
+
+    @classmethod
+    def of(cls, header: Sequence[str], rows: Iterable[Iterable[str]], encoding: str = "utf_8") -> "Table":
+        records = [GAP.join(row).replace("\n", BREAK) for row in rows]
+        return cls(tuple(header), len(header), records, np.arange(len(records)) + 2, encoding=encoding)
+
+    def __len__(self) -> int:
+        return len(self.records)
+
+    def name(self, column: int) -> str:
+        """For a message: the column's heading, or its number from 1."""
+        return quoted(self.header[column]) if self.header and self.header[column] else str(column + 1)
+
+    def row(self, row: int) -> list[str]:
+        return cells_of(self.records[row])
+
+    def texts(self, column: int) -> list[str]:
+        return [cell.strip().replace(BREAK, "\n") for cell in self._cells([column])]
+
+    def numbers(self, columns: Sequence[int], blank: float = math.nan) -> Floats:
+        """(rows, columns), with `blank` for an empty cell and NaN for `?` or `NA`. Other text is refused."""
+        with suppress(ValueError):
+            return np.loadtxt(self.records, delimiter=GAP, usecols=columns, comments=None, ndmin=2)
+        comma, values = self._has_decimal_commas(columns), array("d")
+        try:
+            values.extend(map(partial(cells.value, comma, blank), self._cells(columns)))
+        except ValueError:
+            row, at = divmod(len(values), len(columns))
+            marks = re.fullmatch(r"[-+\d\s]*+[.,'][\d\s.,']*", self.row(row)[columns[at]])
+            advice = "; use one decimal mark throughout, and no thousands separator" if marks else ""
+            raise self.fault(row, columns[at], f"is not a number{advice}") from None
+        return np.frombuffer(values).reshape(len(self), len(columns))
+
+    @cached_property
+    def columns(self) -> list[Floats | list[str]]:
+        """Each column as numbers, with NaN for a missing one, if it holds nothing else; otherwise as text."""
+        columns: list[Floats | list[str]] = []
+        for column, texts in enumerate(zip(*map(cells_of, self.records), strict=True)):
+            if (given := set(texts) - cells.MISSING) and all(map(cells.is_number, given)):
+                heading = self.header[column] if self.header else str(column + 1)
+                alone = replace(self, header=(heading, ""), width=2, records=[text + GAP for text in texts])
+                columns.append(alone.numbers([0])[:, 0])
+            else:
+                columns.append(list(texts))
+        return columns
+
+    @cached_property
+    def numeric(self) -> list[int]:
+        """The columns in which numbers are not outnumbered by names, in the first rows."""
+        rows = map(cells_of, self.records[: SAMPLE_CELLS // self.width + 2])
+        return [
+            column
+            for column, texts in enumerate(zip(*rows, strict=True))
+            if sum(map(cells.is_number, texts)) >= max(1, sum(map(cells.is_name, texts)))
+        ]
+
+    def fault(self, row: int, column: int, what: str) -> InputError:
+        cell = quoted(text) if (text := self.row(row)[column]) else "the empty cell"
+        return InputError(f"line {self.lines[row]}: {cell} in column {self.name(column)} {what}")
+
+    def headed(self) -> "Table":
+        """With the first row as the header."""
+        if len(self) == 1:
+            raise InputError(f"there are no rows below the header on line {self.lines[0]}")
+        return replace(self, header=tuple(self.row(0)), records=self.records[1:], lines=self.lines[1:])
+
+    def _cells(self, columns: Sequence[int]) -> Iterator[str]:
+        picked = map(itemgetter(*columns), map(str.split, self.records, repeat(GAP)))
+        return chain.from_iterable(picked) if len(columns) > 1 else picked
+
+    def _has_decimal_commas(self, columns: Sequence[int]) -> bool:
+        if not any("," in record for record in self.records):
+            return False
+        evidence = cells.comma_evidence(self._cells(columns))
+        # Spreadsheets separate by semicolons where the comma is the decimal mark.
+        if evidence and self.separator != ";" and cells.may_be_thousands(evidence):
+            row, at = divmod([cell.strip() for cell in self._cells(columns)].index(evidence), len(columns))
+            raise self.fault(
+                row, columns[at], "may have a decimal comma or a thousands separator; use neither"
+            )
+        return evidence is not None
+
+
+def read_table(path: Source, header: bool | None = None) -> Table:
+    """Reads a file, plain or gzipped; `-` is standard input. By default, a first row of names heads it."""
+    with faults_of(path):
+        return parse_table(*decode(read_bytes(path)), header=header)
+
+
+def parse_table(text: str, encoding: str = "utf_8", header: bool | None = None) -> Table:
+    preamble = _PREAMBLE.match(text)
+    assert preamble
+    text = text[preamble.end() :]
+    separator = preamble["sep"] or find_separator(text)
+    records, lines = split(text, separator)
+    width, records, lines = _rows(records, lines + preamble[0].count("\n"))
+    table = Table(None, width, records, lines, separator, encoding)
+    if header or (header is None and layout.is_header(table.row(0))):
+        return table.headed()
+    names = cells_of(split((preamble["remark"] or "").replace('"', ""), separator)[0][0])
+    if header is None and len(names) == width and layout.is_header(names):  # as numpy.savetxt writes it
+        return replace(table, header=tuple(names))
+    return table
+
+
+def _rows(records: list[str], lines: Ints) -> tuple[int, list[str], Ints]:
+    """The width, and the records of the table proper, each with that many cells."""
+    written, records = layout.widths(records), list(map(str.rstrip, records))
+    kept = np.fromiter(map(bool, records), bool, len(records))
+    if not kept.any():
+        raise InputError("the file is empty")
+    records, lines, written = list(compress(records, kept.tolist())), lines[kept], written[kept]
+    filled = layout.widths(records)
+    top = layout.titles(records, lines, filled)
+    records, lines, written, filled = records[top:], lines[top:], written[top:], filled[top:]
+    if layout.lacks_corner(records, filled):
+        records[0], filled[0] = GAP + records[0], filled[0] + 1
+    width = layout.checked_width(records, lines, written, filled)
+    for row in np.flatnonzero(filled < width).tolist():
+        records[row] += GAP * (width - filled[row])
+    return width, records, lines
