@@ -46,5 +46,5 @@ $(INSTALLED): $(SOURCES) | $(BIN)/pip
 	@touch $@
 
 $(DEVELOPING): $(SOURCES) | $(BIN)/pip
-	$(PIP_INSTALL) ".[test,lint,bench,$(or $(CUDA),nvrtc)]"
+	$(PIP_INSTALL) ".[test,lint,bench,web,cluster,$(or $(CUDA),nvrtc)]"
 	@touch $@ $(INSTALLED)

@@ -7,11 +7,23 @@ from gpu_aco.errors import BackendError, GpuAcoError, InputError
 
 if TYPE_CHECKING:
     from gpu_aco.formats import load
+    from gpu_aco.many import solve_many
     from gpu_aco.problem import Problem
     from gpu_aco.result import Progress, Result
-    from gpu_aco.solver import solve
+    from gpu_aco.solver import Solver, solve
 
-__all__ = ["BackendError", "GpuAcoError", "InputError", "Problem", "Progress", "Result", "load", "solve"]
+__all__ = [
+    "BackendError",
+    "GpuAcoError",
+    "InputError",
+    "Problem",
+    "Progress",
+    "Result",
+    "Solver",
+    "load",
+    "solve",
+    "solve_many",
+]
 
 # Imported on first use, so that `gpu-aco --help` does not wait for NumPy.
 _HOMES = {
@@ -20,6 +32,8 @@ _HOMES = {
     "Progress": "result",
     "Result": "result",
     "solve": "solver",
+    "solve_many": "many",
+    "Solver": "solver",
 }
 
 

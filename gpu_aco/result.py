@@ -1,7 +1,8 @@
 """What a run reports: its progress on the way, and its result."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,23 @@ class Progress:
     seconds_left: float | None  # None with no time limit
     backend: str
     algorithm: str
+    _best_tour: Callable[[], NDArray[np.int64]] = field(repr=False, compare=False)
+
+    @property
+    def tour(self) -> NDArray[np.int64]:
+        """The best tour at the moment it is read."""
+        return self._best_tour()
+
+
+class Edges(NamedTuple):
+    """Pheromone trails."""
+
+    ends: NDArray[np.int64]  # (m, 2) indices
+    strength: NDArray[np.float64]  # as a share of the strongest
+
+    @classmethod
+    def none(cls) -> Self:
+        return cls(np.empty((0, 2), np.int64), np.empty(0))
 
 
 class Improvement(NamedTuple):
@@ -36,6 +54,7 @@ class Result:
     gap_percent: float | None  # over the best known length, if there is one
     tour: NDArray[np.int64] = field(repr=False)  # indices from 0
     ids: NDArray[np.int64] = field(repr=False)  # the same tour in the file's own ids
+    open: bool  # a path, whose length leaves out the way back
     distances: str
     algorithm: str
     backend: str

@@ -25,8 +25,15 @@ DEVICE void walk_steps(const State& state, int ant, u32* visited) {
         return city;
     };
 
-    int city = state.begin ? order[state.begin - 1] : visit(0, random.below(graph.cities));
+    int first = graph.hub >= 0 ? graph.hub : random.below(graph.cities);
+    if (graph.metric == ASYMMETRIC) first -= first % 2;  // an arrival, so that the ant walks forwards
+    int city = state.begin ? order[state.begin - 1] : visit(0, first);
     for (int step = greater(state.begin, 1); step < state.end; step++) {
+        int partner = graph.partner ? graph.partner[city] : -1;
+        if (partner >= 0 && !(visited[u32(partner) / LEAF] >> (u32(partner) % LEAF) & 1)) {
+            city = visit(step, partner);
+            continue;
+        }
         u32 row = u32(city) * trails.width, draw = random.at(step);
         auto attraction = [&](int slot) {
             u32 other = trails.city[row + slot];

@@ -26,6 +26,8 @@ template <class Tour, class Barred>
 DEVICE Move find_move(const Graph& graph, const Tour& tour, int t1, int t2, i64 gain, int breadth, int exchanges,
                       const Barred& barred) {
     constexpr int COLUMNS = LANES == 1 ? 1 : 4, ROWS = LANES / COLUMNS;
+    Move best = {NO_MOVE, 0, 0, 0, 0, 0, false};
+    if (is_fixed(graph, t1, t2)) return best;
     Place second = tour.place(t2);
     bool forward = second.previous == t1;
     int beyond_t2 = forward ? second.next : second.previous;
@@ -35,12 +37,11 @@ DEVICE Move find_move(const Graph& graph, const Tour& tour, int t1, int t2, i64 
     };
     i64 least_closing = candidate_length(graph, t1, 0);
 
-    Move best = {NO_MOVE, 0, 0, 0, 0, 0, false};
     u32 best_rank = ~0u;
     auto search = [&](int row, int t3, Place third, i64 g1) {
         bool closable = row % 2 == 0;  // t4 lies between t2 and t3, so a 2-opt move would close the tour
         int t4 = closable == forward ? third.previous : third.next;
-        if (barred(t3, t4)) return;
+        if (barred(t3, t4) || is_fixed(graph, t3, t4)) return;
         i64 g2 = g1 + distance(graph, t3, t4);
         if (closable && g2 > least_closing) {
             i64 closed = g2 - distance(graph, t4, t1);
@@ -61,7 +62,7 @@ DEVICE Move find_move(const Graph& graph, const Tour& tour, int t1, int t2, i64 
             auto weigh = [&](Shape shape, int t6) {
                 if (t6 == t4 || t6 == t1) return false;
                 i64 g4 = g3 + distance(graph, t5, t6);
-                if (g4 <= least_closing) return false;
+                if (g4 <= least_closing || is_fixed(graph, t5, t6)) return false;
                 i64 closed = g4 - distance(graph, t6, t1);
                 if (closed > 0 || (Barred::GOES_ON && g4 > best.gain && !barred(t5, t6))) {
                     best = {shape, t3, t4, t5, t6, closed > 0 ? closed : g4, closed > 0};

@@ -8,10 +8,18 @@
 #define RESIDENT_TEAMS 16
 #endif
 
-#define ENTRY(name, Scratch)                                                                        \
-    extern "C" __global__ void __launch_bounds__(LANES, RESIDENT_TEAMS)                             \
-        launch_##name(const __grid_constant__ State state) {                                        \
-        __shared__ Scratch scratch;                                                                 \
-        name(state, scratch, state.first_team + blockIdx.x);                                        \
+// One problem's state is a constant of the launch. A fleet's states are an array, with a row of blocks for each.
+#if defined(FLEET)
+#define PARAMETER const State* __restrict__ states
+#define STATE states[blockIdx.y]
+#else
+#define PARAMETER const __grid_constant__ State state
+#define STATE state
+#endif
+
+#define ENTRY(name, Scratch)                                                                       \
+    extern "C" __global__ void __launch_bounds__(LANES, RESIDENT_TEAMS) launch_##name(PARAMETER) { \
+        __shared__ Scratch scratch;                                                                \
+        name(STATE, scratch, STATE.first_team + blockIdx.x);                                       \
     }
 KERNELS(ENTRY)

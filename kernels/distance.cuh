@@ -21,8 +21,16 @@ RARE i64 uncommon_distance(int metric, double radius, double dx, double dy, doub
     }
 }
 
-DEVICE i64 distance(const Graph& graph, int a, int b) {
+DEVICE i64 listed_distance(const Graph& graph, int a, int b) {
     if (graph.metric == MATRIX) return graph.matrix[i64(a) * graph.cities + b];
+    if (a % 2 == b % 2) return ENDLESS / 8;  // no move that keeps the fixed edges joins two arrivals or departures
+    int from = a % 2 ? a : b, to = a + b - from;
+    return graph.matrix[i64(from / 2) * (graph.cities / 2) + to / 2];
+}
+
+DEVICE i64 distance(const Graph& graph, int a, int b) {
+    if (graph.metric >= MATRIX) return listed_distance(graph, a, b);
+    if (greater(a, b) == graph.hub) return 0;
     Point p = point(graph, a), q = point(graph, b);
     double dx = p.x - q.x, dy = p.y - q.y;
     if (graph.metric <= CEILING_2D) {
@@ -32,6 +40,9 @@ DEVICE i64 distance(const Graph& graph, int a, int b) {
     double dz = graph.height ? graph.height[a] - graph.height[b] : 0;
     return uncommon_distance(graph.metric, graph.radius, dx, dy, dz);
 }
+
+// Every tour has the fixed edges from its construction on, since no move removes one.
+DEVICE bool is_fixed(const Graph& graph, int a, int b) { return graph.partner && graph.partner[a] == b; }
 
 DEVICE int candidate(const Graph& graph, int city, int rank) { return graph.near[city * NEAR + rank]; }
 

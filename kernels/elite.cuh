@@ -24,7 +24,12 @@ DEVICE int* usage_of(const State& state, int a, int b) {
 }
 
 DEVICE void count_usage(const State& state, int city, int other, int change) {
-    atomic_add(usage_of(state, city, other), change);
+    if (!is_fixed(state.graph, city, other)) atomic_add(usage_of(state, city, other), change);
+}
+
+// Fixed edges go uncounted: they are seldom candidates, and would crowd the hashed table.
+DEVICE int tours_on(const State& state, int a, int b) {
+    return is_fixed(state.graph, a, b) ? state.tours.count : *usage_of(state, a, b);
 }
 
 // What an edit changes: the length L, and the crowding C = Σ length · f · (ln(f/P) - constant) over all edges.
@@ -36,15 +41,18 @@ struct Change {
     // Counts one more (+1) or one fewer (-1) tour on an edge.
     DEVICE void add(const State& state, int a, int b, int sign) {
         i64 edge = distance(state.graph, a, b);
-        int others = lesser(*usage_of(state, a, b) - (sign < 0), state.tours.count);
         length += sign * edge;
+        if (state.elite.temperature == 0) return;
+        int others = lesser(*usage_of(state, a, b) - (sign < 0), state.tours.count);
         crowding += sign * state.elite.crowding[others] * lesser(edge, 1LL << 36);  // the sum stays within 64 bits
     }
 
     DEVICE Change of_team() const { return {team_sum(length), team_sum(crowding)}; }
 
     // What may still be added to the length if the edit is to be kept: positive when ΔL + T·ΔC < 0.
+    // Ties are no alternatives worth keeping: on grids they made the tours differ everywhere, at a cost in time.
     DEVICE i64 allowance(const State& state) const {
+        if (!length) return 0;
         return i64(round_up(-state.elite.temperature * double(crowding))) - length;
     }
 };

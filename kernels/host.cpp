@@ -1,4 +1,5 @@
-// The CPU's entry points. Any number of threads may call one at once: they share out the teams through `taken`.
+// The CPU's entry points, which run `teams` teams on each problem. Any number of threads may call one at once:
+// they share out the teams through `taken`.
 #include "kernels.cuh"
 
 // AVX2 where the processor has it, in a library that still loads where it does not.
@@ -8,14 +9,18 @@
 #define TUNED __attribute__((flatten))
 #endif
 
-#define ENTRY(name, Scratch)                                                                             \
-    TUNED static void run_##name(const State* shared, int teams, int* taken) {                           \
-        const State state = *shared; /* a private copy cannot alias the arrays */                        \
-        Scratch scratch;                                                                                 \
-        for (int team; (team = __atomic_fetch_add(taken, 1, __ATOMIC_RELAXED)) < teams;)                 \
-            name(state, scratch, state.first_team + team);                                               \
-    }                                                                                                    \
-    extern "C" __attribute__((visibility("default"))) void launch_##name(const State* state, int teams, int* taken) { \
-        run_##name(state, teams, taken);                                                                 \
+#define ENTRY(name, Scratch)                                                                            \
+    TUNED static void run_##name(const State* states, int problems, int teams, int* taken) {            \
+        Scratch scratch;                                                                                \
+        for (int job = __atomic_fetch_add(taken, 1, __ATOMIC_RELAXED); job < problems * teams;) {       \
+            const int first = job - job % teams;                                                        \
+            const State state = states[job / teams]; /* a private copy cannot alias the arrays */       \
+            for (; job < first + teams; job = __atomic_fetch_add(taken, 1, __ATOMIC_RELAXED))           \
+                name(state, scratch, state.first_team + job - first);                                   \
+        }                                                                                               \
+    }                                                                                                   \
+    extern "C" __attribute__((visibility("default"))) void launch_##name(const State* states, int problems, \
+                                                                         int teams, int* taken) {       \
+        run_##name(states, problems, teams, taken);                                                     \
     }
 KERNELS(ENTRY)

@@ -62,12 +62,13 @@ DEVICE void improve(const State& state, ImproveScratch& scratch, int ant) {
     view.write_to(arrays);
 }
 
-// Reads the tour's order; writes its length.
+// Reads the tour's order; writes its length, less the fixed edges.
 DEVICE void measure(const State& state, NoScratch&, int ant) {
     ArrayTour tour(state, ant);
     i64 length = 0;
     auto edge = [&](int at) {
-        return distance(state.graph, tour.order[at], tour.order[at ? at - 1 : tour.cities - 1]);
+        int a = tour.order[at], b = tour.order[at ? at - 1 : tour.cities - 1];
+        return is_fixed(state.graph, a, b) ? 0 : distance(state.graph, a, b);
     };
     stream(tour.cities, edge, [&](int, i64 edge_length) { length += edge_length; });
     length = team_sum(length);

@@ -17,7 +17,7 @@ struct NearestSearch {
 
     DEVICE NearestSearch(const Graph& graph, const u32* visited, int from)
         : graph(graph), visited(visited), from(from) {
-        if (graph.metric == MATRIX) return;
+        if (graph.metric >= MATRIX) return;
         x = point(graph, from).x, y = point(graph, from).y;
         if (graph.height) z = graph.height[from];
     }
@@ -27,7 +27,7 @@ struct NearestSearch {
     }
 
     DEVICE u32 city_key(int city) const {
-        if (graph.metric == MATRIX) return same_bits<u32>(float(distance(graph, from, city)));
+        if (graph.metric >= MATRIX) return same_bits<u32>(float(distance(graph, from, city)));
         Point p = point(graph, city);
         return key(p.x - x, p.y - y, graph.height ? graph.height[city] - z : 0);
     }

@@ -38,12 +38,12 @@ template <class Visit> DEVICE void each_crossed(const State& state, int ant, int
     }
 }
 
-// η^β. A zero length counts as half a unit.
+// η^β, relative to the nearest candidate that is any distance away. A zero length counts as half a unit.
 DEVICE float visibility_of(const State& state, int city, int other) {
-    double nearest = double(candidate_length(state.graph, city, 0)),
-           length = double(distance(state.graph, city, other));
-    double ratio = greater(nearest, 0.5) / greater(length, 0.5);
-    return state.trails.beta == 2 ? float(greater(ratio * ratio, 1e-18)) : power(ratio, state.trails.beta);
+    i64 nearest = 0;
+    for (int rank = 0; rank < NEAR && !nearest; rank++) nearest = candidate_length(state.graph, city, rank);
+    double ratio = greater(double(nearest), 0.5) / greater(double(distance(state.graph, city, other)), 0.5);
+    return state.trails.beta == 2 ? bounded(ratio * ratio) : power(ratio, state.trails.beta);
 }
 
 // A team a block of cities. Sets every slot's visibility, and its pheromone to `update.add`.

@@ -75,7 +75,7 @@ struct Subtours {
                 UNROLLED
                 for (int i = 0; i < 2; i++) {
                     a_edges[i] = edge_from(piece, at, i);
-                    a_lengths[i] = distance(graph, a, a_edges[i].other);
+                    a_lengths[i] = is_fixed(graph, a, a_edges[i].other) ? 0 : distance(graph, a, a_edges[i].other);
                 }
                 measured = true;
             }
@@ -84,11 +84,13 @@ struct Subtours {
             UNROLLED
             for (int j = 0; j < 2; j++) {
                 Edge c_edge = edge_from(c_piece, c_at, j);
+                if (is_fixed(graph, c, c_edge.other)) continue;
                 i64 opened = joining - distance(graph, c, c_edge.other);
                 UNROLLED
                 for (int i = 0; i < 2; i++) {
                     i64 cost = opened - a_lengths[i] + distance(graph, a_edges[i].other, c_edge.other);
-                    if (cost < best.cost) best = {cost, a, c, a_edges[i], c_edge}, found = true;
+                    if (cost < best.cost && !is_fixed(graph, a, a_edges[i].other))
+                        best = {cost, a, c, a_edges[i], c_edge}, found = true;
                 }
             }
         }

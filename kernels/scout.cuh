@@ -55,7 +55,8 @@ struct Scout {
     // The far end of a new edge from the city, by pheromone × 1/distance among those that `fit`; or -1.
     template <class Fit> DEVICE int choose_edge(int city, Fit fit) {
         int rank = choose(NEAR, false, random.next(), [&](int rank) {
-            if (!fit(candidate(graph, city, rank))) return 0.0f;
+            int other = candidate(graph, city, rank);
+            if (other == graph.hub || !fit(other)) return 0.0f;
             float pheromone = float(state.elite.usage[city * NEAR + rank]) + UNTRODDEN * float(state.tours.count);
             if (state.elite.alpha != 1) pheromone = power(pheromone, state.elite.alpha);
             return greater(pheromone / (float(candidate_length(graph, city, rank)) + 1), FAINTEST);
@@ -66,10 +67,12 @@ struct Scout {
     // Of a few random cities, the one whose edges in this tour have least pheromone.
     DEVICE int doubtful_city() {
         int city = 0, least = 0x7fffffff, least_draw = 0;
-        for (int draw = lane(); draw < (state.elite.alpha > 0 ? DOUBT_DRAWS : 1); draw += LANES) {
-            int drawn = scaled_below(random.at(random.drawn + draw), graph.cities);
+        for (int draw = lane(); draw < (state.elite.alpha > 0 && !state.elite.focused ? DOUBT_DRAWS : 1); draw += LANES) {
+            int focused = state.elite.focused;
+            int drawn = scaled_below(random.at(random.drawn + draw), focused ? focused : graph.cities);
+            if (focused) drawn = state.elite.focus[drawn];
             Place place = view.base.place(drawn);
-            int usage = *usage_of(state, drawn, place.next) + *usage_of(state, drawn, place.previous);
+            int usage = tours_on(state, drawn, place.next) + tours_on(state, drawn, place.previous);
             if (usage < least) least = usage, city = drawn, least_draw = draw;
         }
         random.drawn += DOUBT_DRAWS;
@@ -80,7 +83,11 @@ struct Scout {
     // interleave. Returns the lengthening, or ENDLESS if no such pair turned up.
     DEVICE i64 kick(int a) {
         const ArrayTour& tour = view.base;
-        int way = random.below(2);  // whether an edge's first city loses its next edge or its previous one
+        auto draw_way = [&](int city) {  // whether an edge's first city loses its next edge or its previous one
+            int drawn = random.below(2), partner = graph.partner ? graph.partner[city] : -1;
+            return partner < 0 ? drawn : int(partner == tour.place(city).previous);
+        };
+        int way = draw_way(a);
         Place place = tour.place(a);
         int c = choose_edge(a, [&](int city) { return city != place.next && city != place.previous; });
         if (c < 0) return ENDLESS;
@@ -90,8 +97,8 @@ struct Scout {
         for (int tries = 0; tries < KICK_TRIES && d < 0; tries++) {
             int b = a;
             for (int steps = 1 + random.below(KICK_WALK >> tries / 2); steps; steps--)
-                b = candidate(graph, b, random.below(NEAR));
-            way = random.below(2);
+                if (int next = candidate(graph, b, random.below(NEAR)); next != graph.hub) b = next;
+            way = draw_way(b);
             three = tour.wrap(tour.position[b] + way);
             d = choose_edge(b,
                             [&](int city) { return side(three) * side(tour.wrap(tour.position[city] + 1 - way)) < 0; });
@@ -104,6 +111,8 @@ struct Scout {
         auto left = [&](int cut) { return tour.order[tour.wrap(cut - 1)]; };
         int l1 = left(low), l2 = left(inner), l3 = left(high), l4 = left(outer);
         int r1 = tour.order[low], r2 = tour.order[inner], r3 = tour.order[high], r4 = tour.order[outer];
+        if (is_fixed(graph, l1, r1) || is_fixed(graph, l2, r2) || is_fixed(graph, l3, r3) || is_fixed(graph, l4, r4))
+            return ENDLESS;
         make_flips(view, 3, [&](int i) {
             return i == 0 ? Flip{l1, r1, l3, r3} : i == 1 ? Flip{r2, l2, l4, r4} : Flip{l1, l3, r3, r1};
         });

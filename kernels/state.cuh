@@ -19,6 +19,7 @@ constexpr int MAXIMUM = 4;
 constexpr int PSEUDO_EUCLIDEAN = 5;
 constexpr int SPHERE = 6;
 constexpr int MATRIX = 7;
+constexpr int ASYMMETRIC = 8;  // a matrix whose row r is two cities: the arrival 2r, and the departure 2r + 1
 
 constexpr int FOLLOWED = 0;   // the tallies: cycles that followers weighed,
 constexpr int SCOUTED = 1;    // repairs that scouts made,
@@ -30,10 +31,12 @@ constexpr int TALLIES = 4;
 struct Graph {
     int cities;
     int metric;
+    int hub;                  // where an open path is cut and ants set out, or -1; among points, no distance from any
+    const int* partner;       // [cities]: the far end of the city's fixed edge, or -1; null if none is fixed
     double radius;            // of the sphere, in length units
     const double* plane;      // [cities][2]
     const double* height;     // [cities], or null in the plane
-    const i64* matrix;        // [cities][cities], or null
+    const i64* matrix;        // [rows][rows], or null
     const int* near;          // [cities][NEAR], nearest first
     int* near_length;         // [cities][NEAR]
     const double* leaf_box;   // [leaves][6]: low and high corner; null for a matrix
@@ -82,6 +85,8 @@ struct Elite {
     int scouts;           // a tour and round
     int kicks;            // a scout
     int looks;            // a scout: repairs with no kick
+    int focused;          // the cities in `focus`, which are all that scouts go to; 0 for anywhere
+    const int* focus;
     int rally;            // the tour that every ant works on in this round, or -1 for each on its own
     int extra_cycles;     // that a follower may add to one whose subtours it cannot rejoin
     double alpha;         // the weight of pheromone in a scout's choices

@@ -1,11 +1,11 @@
 """The runs on which one lane, 32 emulated lanes and the GPU must agree."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from bench.gpu_check.shapes import SHAPES
+from bench.gpu_check.shapes import CONSTRAINED, SHAPES
 from gpu_aco import Problem
 from gpu_aco.settings import ALGORITHMS, options
 
@@ -29,6 +29,7 @@ class Case:
     algorithm: str
     iterations: int
     settings: dict[str, Any]
+    company: tuple[Callable[[], Problem], ...] = ()  # other problems, which makes it a case for `solve_many`
 
 
 def _taken(algorithm: str, settings: dict[str, Any]) -> dict[str, Any]:
@@ -42,7 +43,12 @@ def case(
     """Settings that the algorithm does not take are left out."""
     name = "/".join(filter(None, (algorithm, shape, str(cities), tag)))
     chosen = _taken(algorithm, SMALL_COLONY | settings)
-    return Case(name, partial(SHAPES[shape], cities), algorithm, iterations, chosen)
+    return Case(name, partial((SHAPES | CONSTRAINED)[shape], cities), algorithm, iterations, chosen)
+
+
+def _fleet() -> Case:
+    company = partial(SHAPES["GEOM"], 50), partial(SHAPES["EUC_3D"], 63)
+    return replace(case("hybrid", "GEO", 56, iterations=5, tag="fleet"), company=company)
 
 
 def small_cases() -> list[Case]:
@@ -58,12 +64,13 @@ def small_cases() -> list[Case]:
         cases.append(case(algorithm, "clusters", 300))
     # The whole-tour algorithms differ only in their pheromone updates, so one stands for all.
     for algorithm in ("hybrid", "acs"):
-        cases += [case(algorithm, shape, 200, iterations=5) for shape in SHAPES]
+        cases += [case(algorithm, shape, 200, iterations=5) for shape in SHAPES | CONSTRAINED]
         cases += [case(algorithm, "duplicates", cities) for cities in (8, 40)]  # too few to be merged
         cases += [case(algorithm, "EUC_2D", cities) for cities in (6, 11, 32, 64)]
         cases.append(case(algorithm, "clusters", 2500, ants=2, scouts=5))
     cases.append(case("hybrid", "EUC_2D", 600, iterations=8, tag="scouts-alone", followers=0))
     cases.append(case("hybrid", "EUC_2D", 600, iterations=8, tag="followers-alone", scouts=0))
+    cases.append(_fleet())
     # Past 25,000 cities the daemon works on a view of the tour.
     return [*cases, case("hybrid", "EUC_2D", 25_100, iterations=1, elite=1, scouts=0, local_search="2-opt")]
 
@@ -74,7 +81,7 @@ def large_cases() -> list[Case]:
     for algorithm in ALGORITHMS:
         cases.append(case(algorithm, "clusters", 1000, iterations=4, tag="wide", **WIDE_COLONY))
         cases.append(case(algorithm, "EUC_2D", 33_000, iterations=2, scouts=1))
-    cases += [case("hybrid", shape, 1200, iterations=20, elite=8, scouts=5) for shape in SHAPES]
+    cases += [case("hybrid", shape, 1200, iterations=20, elite=8, scouts=5) for shape in SHAPES | CONSTRAINED]
     return cases
 
 
@@ -88,5 +95,10 @@ def sanitizer_cases() -> list[Case]:
     """Few and tiny, since compute-sanitizer is slow; between them they launch every kernel."""
     cases = [case(algorithm, "clusters", 120, iterations=2, alpha=1.5) for algorithm in ALGORITHMS]
     cases.append(case("nonlinear", "EUC_2D", 70, **VARIANTS["runners_up_are=tours"]))
-    cases += [case("hybrid", shape, 70) for shape in ("GEO", "EXPLICIT", "grid")]
-    return [*cases, case("hybrid", "EUC_2D", 5), case("acs", "EUC_3D", 1100, 1, ants=2, local_search="none")]
+    cases += [case("hybrid", shape, 70) for shape in ("GEO", "EXPLICIT", "grid", "asymmetric", "open-from")]
+    return [
+        *cases,
+        _fleet(),
+        case("hybrid", "EUC_2D", 5),
+        case("acs", "EUC_3D", 1100, 1, ants=2, local_search="none"),
+    ]

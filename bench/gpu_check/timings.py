@@ -2,20 +2,22 @@
 
 from collections.abc import Callable, Iterator
 
-from bench.gpu_check.outcome import solve_on
+from bench.gpu_check.outcome import solve_on, tallies
 from bench.gpu_check.report import Row
 from gpu_aco import GpuAcoError, Problem, Progress
 from gpu_aco.backends.cpu import Cpu
 from gpu_aco.backends.device import Device
+from gpu_aco.backends.layout import CONSTANTS
 
 WAVES = 2  # ants for each team that the device runs at once
 LEAST_ANTS = 25
+PROPOSAL_ROUNDS = 30
 BYTES_A_STEP = 20  # twice what an ant's tour takes for a city, to leave half of the memory free
 
 
 def measure(problems: dict[str, Problem], open_gpu: Callable[[], Device], seconds: float) -> Iterator[Row]:
     for name, problem in problems.items():
-        for what, timing in (("construction", _construction), ("hybrid", _hybrid)):
+        for what, timing in (("construction", _construction), ("hybrid", _hybrid), ("proposals", _proposals)):
             for backend, open_device in (("cuda", open_gpu), ("cpu", Cpu)):
                 label = f"{name}/{what}/{backend}"
                 try:
@@ -46,6 +48,17 @@ def _construction(label: str, device: Device, problem: Problem, seconds: float) 
         "kernel_seconds": machine.seconds,
     }
     return Row(label, "measured", f"{rate:,.0f} tours a second with {ants:,} ants", facts)
+
+
+def _proposals(label: str, device: Device, problem: Problem, seconds: float) -> Row:
+    """Followers' cycles and scouts' repairs, over the time of the rounds, in a colony that fills the device."""
+    tours = max(LEAST_ANTS, device.width * CONSTANTS["STRETCH"] // max(problem.cities, CONSTANTS["STRETCH"]))
+    _, machine = solve_on(device, problem, elite=tours, iterations=PROPOSAL_ROUNDS, time=10 * seconds)
+    counts = tallies(machine)
+    spent = sum(machine.seconds.get(kernel, 0) for kernel in ("follow", "scout", "commit"))
+    rate = (counts["followed"] + counts["scouted"]) / max(spent, 1e-9)
+    facts = {"elite": tours, "proposals_a_second": rate, **counts, "kernel_seconds": machine.seconds}
+    return Row(label, "measured", f"{rate:,.0f} proposals a second on {tours:,} tours", facts)
 
 
 def _hybrid(label: str, device: Device, problem: Problem, seconds: float) -> Row:

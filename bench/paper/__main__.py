@@ -58,9 +58,8 @@ def main(
         problems = {name: _load(folder, name) for name in instances}
         hardware = start(backend, threads=1).hardware
         check_writable(out)
-        record = Record(
-            out, {"hardware": hardware, "backend": backend, "seconds": seconds, "settings": given}
-        )
+        conditions = {"hardware": hardware, "backend": backend, "seconds": seconds, "settings": given}
+        record = Record(out, conditions)
         missing = [case for case in cases if case not in record.outcomes]
         common = {"time": seconds, "backend": backend, "threads": 1}
         jobs = [(problems[case.instance], case, common | shares[case.algorithm]) for case in missing]

@@ -24,10 +24,14 @@ def mean(values: Sequence[float]) -> Interval:
 
 
 def change_percent(before: Sequence[float], after: Sequence[float]) -> Interval | None:
-    """The difference of the means, as a share of the first; None if there is no such share."""
+    """The difference of the means, as a share of the first; None if there is no such share.
+
+    The ratio r of the means has the variance of after − r·before, over the first mean squared.
+    """
     if not before or not after or not (base := fmean(before)):
         return None
-    return Interval(100 * (fmean(after) - base) / base, 100 * _margin(before, after) / base)
+    ratio = fmean(after) / base
+    return Interval(100 * (ratio - 1), 100 * _margin([ratio * value for value in before], after) / base)
 
 
 def _margin(*samples: Sequence[float]) -> float:

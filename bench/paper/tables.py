@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from statistics import fmean, stdev
 
 from bench.markdown import table
 from bench.paper.intervals import CONFIDENCE, Interval, change_percent, mean
@@ -24,7 +25,7 @@ def markdown(outcomes: dict[Case, Outcome]) -> str:
             if case.local_search == local_search:
                 groups[case.instance][case.algorithm].append(outcome)
         title = "No local search" if local_search == "none" else f"With {local_search}"
-        parts += [f"### {title}", _lengths(groups), _gains(groups)]
+        parts += [f"### {title}", _lengths(groups), _measurements(groups), _gains(groups)]
     return "\n\n".join(parts)
 
 
@@ -40,6 +41,27 @@ def _lengths(groups: Groups) -> str:
             rows.append([instance, f"`{algorithm}`", str(len(lengths)), *map(str, cells), *gaps])
     sides = [f"{whose} {figure}" for figure in ("best", "mean", "gap") for whose in ("Paper's", "Our")]
     return table(["Instance", "Algorithm", "Runs", *sides], rows)
+
+
+def _measurements(groups: Groups) -> str:
+    rows = []
+    for instance, runs in groups.items():
+        for algorithm, outcomes in sorted(runs.items()):
+            lengths, settings = [outcome.length for outcome in outcomes], outcomes[0].settings
+            branching = [factor for outcome in outcomes if (factor := outcome.branching_factor) is not None]
+            cells = [
+                f"{settings['q0']:.4g}" if "q0" in settings else "–",
+                settings.get("best_tour", "–"),
+                f"{stdev(lengths):.0f}" if len(lengths) > 1 else "–",
+                str(min(lengths) - PUBLISHED[instance].optimum),
+                f"{fmean(outcome.best_iteration for outcome in outcomes):.0f}",
+                f"{fmean(outcome.best_seconds for outcome in outcomes):.1f}",
+                f"{fmean(branching):.2f}" if branching else "–",
+                str(sum(outcome.best_iteration == 0 for outcome in outcomes)),
+            ]
+            rows.append([instance, f"`{algorithm}`", *cells])
+    figures = "Deviation", "Error", "Iteration of best", "Seconds to best", "Branching", "Never improved"
+    return table(["Instance", "Algorithm", "q0", "Best tour", *figures], rows)
 
 
 def _gains(groups: Groups) -> str:

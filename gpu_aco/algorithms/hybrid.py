@@ -2,17 +2,26 @@
 
 import math
 from collections.abc import Generator
+from dataclasses import replace
+from functools import partial
 
+from gpu_aco.algorithms.either_way import either_way
+from gpu_aco.algorithms.heritage import Heritage
 from gpu_aco.algorithms.run import Run
 from gpu_aco.algorithms.schedule import Plan, Schedule
 from gpu_aco.backends.elite import Elite
 from gpu_aco.backends.machine import Machine, Work
+from gpu_aco.problem.ring import Cities
 from gpu_aco.settings import Hybrid
 
 # Shares of a colony's life.
 EXTRA_CYCLES_FROM = 0.65  # from the start, they cost a quarter more and gained nothing
 COLD_FROM = 0.8
 RALLY_FROM = 0.85  # every second round is then the best tour's alone: gaps about a tenth smaller
+JOIN_BY = 0.9  # a better tour from before joins the colony by then, so that both count
+
+KICKS_A_CHANGE = 20  # a changed city; later ones gain no more than the colony's own rounds
+MOST_CHANGED = 0.1  # of the cities, for an inherited colony to be kept
 
 EXTRA_CYCLES = 8  # 3 did worse, 24 no better
 EASY_ROUNDS = 20  # at first plain followers gain most: scouts wait this long, and extra cycles twice as long
@@ -27,22 +36,74 @@ def search(machine: Machine, settings: Hybrid, run: Run) -> Work:
     elite = Elite(machine, settings)
     schedule = Schedule(run, machine.cities, settings.elite, elite.fitting)
 
+    if run.heritage:
+        size = yield from _take_over(elite, schedule, run)
+        if schedule.suffices(size):
+            return
+
+    symmetric = machine.graph.neighbourhood.problem.symmetric
+    if not symmetric and not run.iterations:
+        yield from either_way(machine, partial(search, settings=replace(settings, elite=None)), run)
+
     # One tour first: the run then has something to deliver, and the schedule a measure of the machine.
     began = run.seconds
-    elite.resize(1)
+    _resize(elite, 1, run)
     yield from _start(elite, run)
     schedule.measure_start(run.seconds - began, machine.device.speed_up)
 
     for plan in schedule.plans():
         began, first_round = run.seconds, run.iterations
         run.derived["elite"] = max(plan.size, run.derived.get("elite", 0))
-        elite.resize(plan.size)
+        _resize(elite, plan.size, run)
         if plan.size > 1:
+            if not symmetric:
+                elite.guide(run.tour)
             yield from _start(elite, run)
         else:
             elite.place(0, run.tour)
         length = yield from _anneal(elite, plan, settings.crowding, run, began + plan.seconds)
         schedule.measure_colony(plan, run.iterations - first_round, run.seconds - began, length)
+
+
+def _take_over(elite: Elite, schedule: Schedule, run: Run) -> Generator[None, None, int]:
+    """Mends the best inherited tour, and lets the inherited colony go on. Returns that colony's size."""
+    assert run.heritage
+    tours, _, changed = run.heritage
+    if len(changed):
+        yield from _mend(elite, changed, run)
+        if len(changed) > MOST_CHANGED * elite.cities:
+            tours = tours[:1]
+        run.heritage = Heritage(tours)
+    if len(tours) > 1:
+        _resize(elite, len(tours), run)
+        for index, tour in enumerate((run.tour, *tours[1:])):
+            elite.place(index, tour)
+        plan = schedule.continued(len(tours))
+        yield from _anneal(elite, plan, 0, run, run.seconds + plan.seconds)
+    return len(tours)
+
+
+def _mend(elite: Elite, changed: Cities, run: Run) -> Work:
+    """The daemon, and then scouts, work on the best tour where it has changed."""
+    _resize(elite, 1, run)
+    elite.place(0, run.tour)
+    yield from elite.improve()
+    _offer_best(elite, run)
+    yield from elite.enlist()
+    kicks = elite.focus(changed)
+    for _ in range(
+        kicks and math.ceil(KICKS_A_CHANGE * min(len(changed), MOST_CHANGED * elite.cities) / kicks)
+    ):
+        yield from elite.propose(temperature=0, extra_cycles=0)
+        yield from elite.commit()
+        run.iterations += 1
+        _offer_best(elite, run)
+        yield
+
+
+def _resize(elite: Elite, size: int, run: Run) -> None:
+    run.tours = run.trails = None
+    elite.resize(size)
 
 
 def _start(elite: Elite, run: Run) -> Work:
@@ -57,17 +118,19 @@ def _anneal(
 ) -> Generator[None, None, float]:
     """Runs rounds while T falls to zero, and then until the colony converges or its time is up.
 
-    Returns the best length that the colony found by itself. Only once it has converged does the best tour of
-    earlier colonies join it: sooner, that tour would take over.
+    Returns the best length that the colony found by itself. Only at the end does the best tour of earlier
+    colonies join it: sooner, that tour would take over.
     """
     yield from elite.enlist()
+    run.tours, run.trails = elite.tours, elite.trails
     began, start_length = run.seconds, elite.lengths().mean()
     best, own_best, idle, hottest = math.inf, None, 0, 0.0
     for done in range(2 * plan.rounds):
         if done == GAUGE_ROUNDS:
             gain = 1 - elite.lengths().mean() / start_length
             hottest = crowding * plan.warmth * min(1.0, max(COOLEST, (gain / USUAL_GAIN) ** 2))
-        progress = max((done + 1) / plan.rounds, (run.seconds - began) / max(deadline - began, 1e-9))
+        elapsed = (run.seconds - began) / max(deadline - began, 1e-9)
+        progress = max((done + 1) / plan.rounds, elapsed)
         yield from _round(elite, plan, done, progress, hottest)
         run.iterations += 1
         length = _offer_best(elite, run)
@@ -76,15 +139,20 @@ def _anneal(
         best = min(best, length) if progress >= COLD_FROM else math.inf
         if run.seconds >= deadline or idle >= PATIENCE:
             break
-        if own_best is None and idle >= PATIENCE // 2 and run.length < best:
+        if own_best is None and (idle >= PATIENCE // 2 or elapsed >= JOIN_BY) and run.length < best:
             own_best, idle = best, 0
             elite.place(int(elite.lengths().argmax()), run.tour)
             yield from elite.enlist()
     return best if own_best is None else own_best
 
 
+def cooled(hottest: float, progress: float) -> float:
+    """T, at this share of a colony's life."""
+    return hottest * max(0.0, 1 - progress / COLD_FROM)
+
+
 def _round(elite: Elite, plan: Plan, done: int, progress: float, hottest: float) -> Work:
-    temperature = hottest * max(0.0, 1 - progress / COLD_FROM)
+    temperature = cooled(hottest, progress)
     scouting = done >= min(EASY_ROUNDS, plan.rounds // 3)
     locked = done >= min(2 * EASY_ROUNDS, plan.rounds // 3) and progress >= EXTRA_CYCLES_FROM
     rally = int(elite.lengths().argmin()) if progress >= RALLY_FROM and done % 2 == 0 else None

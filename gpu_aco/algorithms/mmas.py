@@ -7,6 +7,7 @@ import numpy as np
 from gpu_aco.algorithms.run import Run
 from gpu_aco.algorithms.whole_tour import begin, build_tours
 from gpu_aco.backends.ants import Ants, Bounds
+from gpu_aco.errors import InputError
 from gpu_aco.settings import MaxMin
 
 # Up to this iteration, the best tour so far deposits in one iteration of so many; after the last, always.
@@ -23,7 +24,15 @@ def search(ants: Ants, settings: MaxMin, run: Run) -> Iterator[None]:
         most = settings.tau_max or max(deposit / (settings.rho * length), settings.tau_min or 0)
         return Bounds(run.derived["tau_ratio"] * most if settings.tau_min is None else settings.tau_min, most)
 
-    yield from begin(ants, settings, run, tau0=lambda length: bounds(length).most)
+    def tau0(length: float) -> float:
+        if settings.tau_min and not settings.tau_max and settings.tau_min >= bounds(length).most:
+            raise InputError(
+                f"tau_min {settings.tau_min:g} would hold every trail level: tau_max is about "
+                f"{deposit / (settings.rho * length):.2g} here; lower tau_min, or raise deposit"
+            )
+        return bounds(length).most
+
+    yield from begin(ants, settings, run, tau0)
     while True:
         yield from build_tours(ants, settings, run)
         # τ ← (1 − ρ)τ everywhere, one tour adds Q/L to its edges, and τ is clamped to [τmin, τmax]

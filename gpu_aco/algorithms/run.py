@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from gpu_aco.algorithms.heritage import Heritage
 from gpu_aco.backends.ants import Trails
 from gpu_aco.result import Improvement
 
@@ -16,7 +17,6 @@ from gpu_aco.result import Improvement
 class Run:
     """Algorithms count an iteration here, then offer its tour. They yield often; the solver stops them."""
 
-    started: float  # on the monotonic clock
     time_limit: float | None = None
     iteration_limit: int | None = None
     iterations: int = 0
@@ -24,11 +24,42 @@ class Run:
     tour: NDArray[np.integer] = field(default_factory=lambda: np.empty(0, np.int32))
     history: list[Improvement] = field(default_factory=list)
     derived: dict[str, float] = field(default_factory=dict)  # settings whose defaults depend on the problem
-    trails: Callable[[], Trails] | None = None  # once whole-tour ants have walked them
+    trails: Callable[[], Trails] | None = None  # once ants have walked them
+    tours: Callable[[], NDArray[np.int32]] | None = None  # the elite, while every one is whole
+    heritage: Heritage | None = None
+    _spent: float = 0.0  # seconds, up to the last pause
+    _resumed: float | None = None  # on the monotonic clock; None while paused
+
+    def resume(self, started: float, seconds: float | None, iterations: int | None) -> None:
+        """Sets new limits. The clock has run since `started`."""
+        self._resumed = started
+        self.time_limit = None if seconds is None else self._spent + seconds
+        self.iteration_limit = None if iterations is None else self.iterations + iterations
+
+    def pause(self) -> None:
+        self._spent, self._resumed = self.seconds, None
+
+    def charge(self, seconds: float, iterations: int) -> None:
+        """Sets the totals of a paused run, whose work is done together with others'."""
+        self._spent, self.iterations = seconds, iterations
+
+    def bequest(self) -> Heritage | None:
+        """What another search could start from."""
+        if self.length == math.inf:
+            return None
+        heritage = self.heritage or Heritage(np.empty((1, len(self.tour)), np.int32))
+        tours = self.tours() if self.tours else heritage.tours.copy()
+        tours[0] = self.tour
+        trails = self.trails() if self.trails and not self.tours else heritage.trails  # an elite is its own
+        return Heritage(tours, trails, heritage.changed)
+
+    @property
+    def unlimited(self) -> bool:
+        return self.time_limit is None and self.iteration_limit is None
 
     @property
     def seconds(self) -> float:
-        return time.monotonic() - self.started
+        return self._spent + (0 if self._resumed is None else time.monotonic() - self._resumed)
 
     @property
     def seconds_left(self) -> float | None:

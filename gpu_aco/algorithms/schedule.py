@@ -69,22 +69,37 @@ class Schedule:
         if 1 < plan.size >= min(self._bounded(AGREEING_SIZE), self.given_size or AGREEING_SIZE):
             self._agreeing.append(length)
 
+    def continued(self, size: int) -> Plan:
+        """For a colony that an earlier search left."""
+        limit, seconds = self.run.iteration_limit, self.run.seconds_left
+        rounds = min(natural_rounds(size), math.inf if limit is None else limit - self.run.iterations)
+        return Plan(size, int(rounds), math.inf if seconds is None else seconds, warmth=0)
+
+    def suffices(self, size: int) -> bool:
+        """Whether a search may end with a colony of this size."""
+        return self.run.unlimited and size >= (self.given_size or self._usual_size())
+
     def plans(self) -> Iterator[Plan]:
+        """The limits are read for each plan, since a run that was paused may have new ones."""
         run = self.run
-        if run.time_limit is None and run.iteration_limit is None:
-            yield from self._unlimited()
-            return
+        if run.unlimited and not self.given_size and self._usual_size() >= 5 * FEWEST_PILOT_TOURS:
+            yield Plan(FEWEST_PILOT_TOURS, natural_rounds(FEWEST_PILOT_TOURS), math.inf)
         if run.iteration_limit is None:
             for depth in (3, 2, 1):
                 pilot = self._timed((run.seconds_left or 0) * PILOT_SHARE**depth)
                 if FEWEST_PILOT_TOURS <= pilot.size < (self.given_size or math.inf):
                     yield pilot
         while self._agreeing.count(run.length) < AGREEING_COLONIES:
-            yield self._next()
+            yield (plan := self._next())
+            if self.suffices(plan.size):
+                return
 
     def _next(self) -> Plan:
         """A time limit that leaves room for the iterations has no say in them, so such a run repeats too."""
         seconds, limit = self.run.seconds_left, self.run.iteration_limit
+        if self.run.unlimited:
+            size = self.given_size or self._usual_size()
+            return Plan(size, natural_rounds(size), math.inf)
         if limit is None:
             return self._timed(seconds or 0, self.given_size)
         counted = self._counted(limit - self.run.iterations)
@@ -99,12 +114,6 @@ class Schedule:
     def _usual_size(self) -> int:
         """100 tours at 1,000 cities, falling to 16 at a million, so that a default run stays short."""
         return self._bounded(round(100 * min(1.0, 1000 / self.cities) ** 0.265))
-
-    def _unlimited(self) -> Iterator[Plan]:
-        size = self.given_size or self._usual_size()
-        if self.given_size is None and size >= 5 * FEWEST_PILOT_TOURS:
-            yield Plan(FEWEST_PILOT_TOURS, natural_rounds(FEWEST_PILOT_TOURS), math.inf)
-        yield Plan(size, natural_rounds(size), math.inf)
 
     def _counted(self, rounds: int) -> Plan:
         natural = max(FEWEST_PILOT_TOURS, (rounds // ROUNDS_A_ROOT) ** 2)

@@ -11,8 +11,12 @@ def begin(ants: Ants, settings: WholeTour, run: Run, tau0: Callable[[float], flo
     """Lays the trails. Unless τ0 is set, `tau0` derives it from the length of a nearest-neighbour tour.
 
     That tour, after the daemon, is left as ant 0's. It is also the run's answer until the ants beat it.
+    An inherited tour takes its place and is the colony's best, and inherited pheromone that of τ0.
     """
-    yield from ants.nearest_neighbour()
+    if run.heritage:
+        ants.take(run.heritage.tours[0])
+    else:
+        yield from ants.nearest_neighbour()
     length = float(ants.lengths()[0])
     run.offer(length, ants.tour(0))
     yield  # a tour of no length ends the run here, so no rule divides by zero
@@ -20,6 +24,11 @@ def begin(ants: Ants, settings: WholeTour, run: Run, tau0: Callable[[float], flo
     ants.lay_trails(run.derived["tau0"])
     yield from ants.improve(settings.local_search)
     run.offer(float(ants.lengths()[0]), ants.tour(0))
+    if run.heritage:
+        ants.adopt(0)
+        if run.heritage.trails:
+            ants.set_pheromone(run.heritage.pheromone_on(ants.trails()))
+            run.trails = ants.trails
     yield
 
 

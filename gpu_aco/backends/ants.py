@@ -9,12 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpu_aco.errors import InputError
-from gpu_aco.problem.candidates import Cities, Neighbourhood
+from gpu_aco.problem.candidates import Neighbourhood
 from gpu_aco.problem.metrics import Floats
+from gpu_aco.problem.ring import Cities
 
 LOCAL_UPDATES = 8  # ants move in step, and the local update follows each eighth of the way
 EXCHANGES = {"2-opt": 2, "3-opt": 3}
 PHEROMONE_RANGE = 1e-18, 1e18  # in multiples of τ0, as in kernels/pheromone.cuh
+SMALLER_COLONY = "use fewer ants or elite tours, or another backend"
 
 
 class Update(NamedTuple):
@@ -54,10 +56,19 @@ class Trails(NamedTuple):
         ends = links(tour)
         return np.asarray((self.city == ends[:, :1]) | (self.city == ends[:, 1:]))
 
+    def strengths(self) -> tuple[NDArray[np.integer], Floats]:
+        """The ends of each edge, once, and its pheromone as a share of the most on any edge."""
+        city, slot = np.nonzero(self.in_use)
+        ends = np.sort(np.column_stack([city, self.city[city, slot]]))
+        once = np.unique(ends[:, 0] * len(self.city) + ends[:, 1], return_index=True)[1]
+        pheromone = self.pheromone[city[once], slot[once]]
+        return ends[once], pheromone / (pheromone.max(initial=0) or 1)
+
     def branching_factor(self, share: float = 0.05) -> float:
         """The mean number of a city's edges with τ ≥ τmin + λ(τmax − τmin). It is 2 for a single tour."""
         pheromone = np.where(self.in_use, self.pheromone, np.nan)
-        least, most = np.nanmin(pheromone, axis=1), np.nanmax(pheromone, axis=1)
+        # τmin is the candidates': a spare slot that has just been filled has had no update yet.
+        least, most = pheromone[:, :-2].min(axis=1), np.nanmax(pheromone, axis=1)
         return float((pheromone >= (least + share * (most - least))[:, None]).sum(axis=1).mean())
 
 
@@ -73,13 +84,13 @@ def candidate_lists(neighbourhood: Neighbourhood, count: int) -> Cities:
     """Nearest first. Ties all go one way, so that ants sweep a grid and leave fewer cities behind."""
     near, space = neighbourhood.nearest(count), neighbourhood.space
     lengths = neighbourhood.distance(np.arange(len(near))[:, None], near)
-    ties = [near] if space is None else [axis[near] for axis in space.T]
+    ties = [near] if space is None else [axis.take(near, mode="clip") for axis in space.T]
     return np.take_along_axis(near, np.lexsort([*ties, lengths]), axis=1)
 
 
 def with_spare_slots(candidates: Cities) -> Cities:
-    own = np.arange(len(candidates), dtype=np.int32)
-    return np.column_stack([candidates, own, own])
+    own = np.arange(candidates.shape[-2], dtype=np.int32)[:, None]
+    return np.concatenate([candidates, np.broadcast_to(own, (*candidates.shape[:-1], 2))], axis=-1)
 
 
 def checked_amounts(amounts: Floats, shape: tuple[int, ...]) -> Floats:
@@ -109,6 +120,9 @@ class Ants(Protocol):
 
     def nearest_neighbour(self) -> Iterator[None]:
         """Makes ant 0's tour a nearest-neighbour tour from a random city."""
+
+    def take(self, tour: NDArray[np.integer]) -> None:
+        """Makes this ant 0's tour, and the only one just built."""
 
     def lay_trails(self, pheromone: float) -> None:
         """Sets τ0, which is above zero, on every edge."""

@@ -11,8 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from gpu_aco import resources
-from gpu_aco.backends import memory
+from gpu_aco import memory, resources
 from gpu_aco.backends.device import Buffer, Device
 from gpu_aco.backends.layout import KERNELS
 from gpu_aco.errors import BackendError, Unavailable
@@ -70,7 +69,9 @@ class Cpu(Device):
 
     def launch(self, kernel: str, state: Any, teams: int) -> None:
         function = getattr(self._library, f"launch_{kernel}")
-        arguments = ctypes.byref(state), teams, ctypes.byref(ctypes.c_int(0))
+        problems = len(state) if isinstance(state, ctypes.Array) else 1
+        arguments = ctypes.byref(state), problems, teams, ctypes.byref(ctypes.c_int(0))
+        teams *= problems
         work = teams * self._team_seconds.get(kernel, 1.0)
         threads = max(1, min(self.width, teams, int(work / WORTH_A_THREAD)))
         helpers = [self._pool.submit(function, *arguments) for _ in range(threads - 1)]

@@ -4,6 +4,7 @@ import ctypes
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
@@ -26,8 +27,9 @@ CHECK_GPU = "check that nvidia-smi lists a GPU, or use the cpu backend"
 INSTALL = 'reinstall with `pip install ".[cuda13]"`, or ".[cuda12]" if nvidia-smi shows CUDA 12'
 
 
-def source() -> str:
-    return whole_source(KERNELS / "device.cu")
+@cache
+def source(fleet: bool = False) -> str:
+    return "#define FLEET\n" * fleet + whole_source(KERNELS / "device.cu")
 
 
 def _first_line(error: Exception) -> str:
@@ -62,8 +64,11 @@ class Cuda(Device):
                 properties = cupy.cuda.runtime.getDeviceProperties(self._device.id)
                 self._stream = cupy.cuda.Stream(non_blocking=True)
                 self._pool = cupy.cuda.MemoryPool()  # our own, so that this job's memory goes when it does
-                self._module = cupy.RawModule(code=source(), options=OPTIONS)
-                self._module.compile()
+                # CuPy compiles a module when it is first used, and keeps it for the life of the process.
+                self._modules = [
+                    cupy.RawModule(code=source(fleet), options=OPTIONS) for fleet in (False, True)
+                ]
+                self._modules[0].compile()
         except (BackendError, cupy.cuda.runtime.CUDARuntimeError) as error:
             raise Unavailable("cuda", _first_line(error), "see whether other jobs fill the GPU") from error
         except (RuntimeError, OSError, cupy.cuda.compiler.CompileException) as error:
@@ -72,7 +77,7 @@ class Cuda(Device):
         resident = min(MOST_RESIDENT, properties.get("maxBlocksPerMultiProcessor", MOST_RESIDENT))
         self.width = properties["multiProcessorCount"] * resident
         self.speed_up = self.width / 4
-        self._functions: dict[str, Any] = {}
+        self._functions: dict[tuple[str, bool], Any] = {}
 
     @contextmanager
     def _current(self) -> Iterator[None]:
@@ -109,11 +114,16 @@ class Cuda(Device):
             return int(self._device.mem_info[0])
 
     def launch(self, kernel: str, state: Any, teams: int) -> None:
+        fleet = isinstance(state, ctypes.Array)
+        argument = np.frombuffer(state, [("bytes", np.uint8, ctypes.sizeof(state))])  # passed by value
+        if fleet:
+            argument = self.zeros((ctypes.sizeof(state),), np.uint8)
+            self.write(argument, np.frombuffer(state, np.uint8))
         with self._current():
-            if kernel not in self._functions:
-                self._functions[kernel] = self._module.get_function(f"launch_{kernel}")
-            by_value = np.frombuffer(state, [("bytes", np.uint8, ctypes.sizeof(state))])
-            self._functions[kernel]((teams,), (WARP,), (by_value,), stream=self._stream)
+            if (kernel, fleet) not in self._functions:
+                self._functions[kernel, fleet] = self._modules[fleet].get_function(f"launch_{kernel}")
+            grid = teams, len(state) if fleet else 1
+            self._functions[kernel, fleet](grid, (WARP,), (argument,), stream=self._stream)
             self._stream.synchronize()
 
     def close(self) -> None:

@@ -32,7 +32,10 @@ class Device(ABC):
 
     @abstractmethod
     def launch(self, kernel: str, state: Any, teams: int) -> None:
-        """Runs the kernel for `teams` teams from `state.first_team`, and waits for them."""
+        """Runs the kernel for `teams` teams from `state.first_team`, and waits for them.
+
+        `state` may be a ctypes array of states, each of which gets that many teams.
+        """
 
     @abstractmethod
     def close(self) -> None: ...

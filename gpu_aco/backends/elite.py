@@ -6,22 +6,25 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from gpu_aco.backends.ants import EXCHANGES
+from gpu_aco.backends.ants import EXCHANGES, Trails, Update, with_spare_slots
 from gpu_aco.backends.graph import NEAR
 from gpu_aco.backends.kernel_ants import KernelAnts
 from gpu_aco.backends.layout import CONSTANTS
 from gpu_aco.backends.machine import Machine, Work
-from gpu_aco.backends.memory import SURELY_FREE
+from gpu_aco.memory import SURELY_FREE
 from gpu_aco.problem.metrics import Floats
+from gpu_aco.problem.ring import Cities
 from gpu_aco.settings import Hybrid
 
 CROWDING_UNIT = 1024  # the kernels count f·ln f in whole numbers
 KICKS_A_SCOUT = 2  # few, since on a GPU the slowest ant sets the time of a round
 LOOKS_A_KICK = 16  # from 15 to 30 did alike, and a little better than kicks alone
+FOCUSED_LOOKS = 2  # a kick: a few cities are soon all looked at
 LONE_SCOUTS = 8  # times the usual number, for a tour with no other to follow
 # The ants that build the starting tours go by distance alone. A q0 of 1 left them too much alike, and one of
 # 0.6 cost the daemon a third more for no gain.
 START_Q0, START_BETA = 0.9, 2.0
+GUIDANCE = 10.0  # the pheromone on a guide's edges, against 1 on others: 5 to 50 did alike
 BYTES_A_CITY = 17  # of one tour: order, position, links and visited
 
 
@@ -58,7 +61,11 @@ class Elite:
         self._followers, self._scouts = self._ants(size)
         kicks = self._kicks(size) / max(self._scouts, 1)
         machine.set(
-            elite, followers=self._followers, kicks=math.ceil(kicks), looks=round(LOOKS_A_KICK * kicks)
+            elite,
+            focused=0,
+            followers=self._followers,
+            kicks=math.ceil(kicks),
+            looks=round(LOOKS_A_KICK * kicks),
         )
 
         usage = np.arange(size + 2)
@@ -71,17 +78,30 @@ class Elite:
     def build(self) -> Work:
         """Ants build every tour anew."""
         yield from self._builders.construct(START_Q0)
-        self._builders.lengths()
+        self.machine.launch("measure", self.size)
+
+    def guide(self, tour: NDArray[np.integer]) -> None:
+        """The ants that build tours favour this one's edges from now on."""
+        self._builders.lay_trails(1.0)
+        self._builders.take(tour)
+        self._builders.adopt(0)
+        self._builders.reinforce(Update(0, GUIDANCE))
 
     def improve(self) -> Work:
         """The daemon takes the tours just built to local optima."""
         yield from self._builders.improve(self.settings.local_search)
-        self._builders.lengths()
+        self.machine.launch("measure", self.size)
 
     def place(self, index: int, tour: NDArray[np.integer]) -> None:
         """Puts a given tour in the place of one. `enlist` must follow."""
         self.machine.device.write(self.machine.arrays["order"][index], tour)
         self.machine.launch("measure", 1, index)
+
+    def focus(self, cities: Cities) -> int:
+        """Sends the scouts to these cities alone until the next `resize`. Returns their kicks in a round."""
+        elite = self.machine.state.elite
+        self.machine.set(elite, focus=cities, focused=len(cities), looks=FOCUSED_LOOKS * elite.kicks)
+        return int(self._scouts * elite.kicks)
 
     def enlist(self) -> Work:
         """Sets the pheromone from the tours as they stand."""
@@ -107,10 +127,19 @@ class Elite:
         yield from self.machine.run("commit", range(self.size) if rally < 0 else range(rally, rally + 1))
 
     def lengths(self) -> Floats:
-        return np.asarray(self.machine.read("length") / self.machine.graph.scale)
+        return self.machine.graph.lengths(self.machine.read("length"))
 
     def tour(self, index: int) -> NDArray[np.integer]:
         return self._builders.tour(index)
+
+    def tours(self) -> Cities:
+        """The best first."""
+        return self.machine.read("order")[self.lengths().argsort()]
+
+    def trails(self) -> Trails:
+        """Of the candidate edges."""
+        usage = self.machine.read("usage").ravel()[: self.cities * NEAR].reshape(-1, NEAR)
+        return Trails(with_spare_slots(self.machine.graph.near), np.pad(usage, ((0, 0), (0, 2))) / self.size)
 
     def _kicks(self, size: int) -> float:
         """For one tour in one round. Scouts are no use without the daemon."""

@@ -20,8 +20,8 @@ from gpu_aco.backends.ants import (
 )
 from gpu_aco.backends.layout import STRUCTS
 from gpu_aco.backends.machine import Machine, Work
-from gpu_aco.problem.candidates import Cities
 from gpu_aco.problem.metrics import Floats
+from gpu_aco.problem.ring import Cities
 
 DROPS = 2**32  # in the largest deposit: finer than float32, and a million ants' worth still fits 53 bits
 
@@ -38,16 +38,16 @@ class KernelAnts:
         state, cities = machine.state, machine.cities
         rows = with_spare_slots(candidates)
         machine.require(5 * rows.nbytes + count * cities * 9)
-        machine.set(state.trails, width=rows.shape[1], city=rows, alpha=alpha, beta=beta)
+        machine.set(state.trails, width=rows.shape[-1], city=rows, alpha=alpha, beta=beta)
         machine.set(state.trails, best_links=np.full((cities, 2), -1, np.int32))
-        machine.allocate(state.trails, pheromone=rows.shape, visibility=rows.shape)
+        machine.allocate(state.trails, pheromone=rows.shape[-2:], visibility=rows.shape[-2:])
         self.resize(count)
 
     def resize(self, count: int) -> None:
         """Drops the ants' tours and makes room for `count`."""
         tours, shape = self.machine.state.tours, (count, self.cities)
         self.count = tours.count = count
-        self.active = range(count)
+        self.active, self._measured = range(count), None
         self.machine.allocate(
             tours, order=shape, position=shape, length=(count,), visited=(count, self.machine.leaves)
         )
@@ -61,6 +61,10 @@ class KernelAnts:
         self.lay_trails(1.0)
         trails.beta = beta
         yield from self._construct(range(1), q0=1.0, local=None)
+
+    def take(self, tour: NDArray[np.integer]) -> None:
+        self.machine.device.write(self.machine.arrays["order"][0], tour)
+        self.active, self._measured = range(1), None
 
     def lay_trails(self, pheromone: float) -> None:
         self._unit = self._untrodden = pheromone
@@ -90,7 +94,7 @@ class KernelAnts:
     def lengths(self) -> Floats:
         if self._measured is None:
             self.machine.launch("measure", len(self.active), self.active.start)
-            self._measured = self.machine.read("length")[: self.active.stop] / self.machine.graph.scale
+            self._measured = self.machine.graph.lengths(self.machine.read("length")[: self.active.stop])
         return self._measured
 
     def adopt(self, ant: int) -> None:

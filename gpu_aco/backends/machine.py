@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gpu_aco.backends import memory
+from gpu_aco import memory
+from gpu_aco.backends.ants import SMALLER_COLONY
 from gpu_aco.backends.device import Buffer, Device
 from gpu_aco.backends.graph import LEAF, NEAR, Graph
 from gpu_aco.backends.layout import CONSTANTS, ELEMENTS, STRUCTS
@@ -36,7 +37,7 @@ class Machine:
         self.launch("measure_candidates", self.blocks)
 
     def require(self, size: int) -> None:
-        memory.require(size, self.device.name, self.device.free_bytes)
+        memory.require(size, f"the {self.device.name} backend", self.device.free_bytes, SMALLER_COLONY)
 
     def allocate(self, struct: Any, **shapes: tuple[int, ...]) -> None:
         """Points the struct's fields at new arrays of zeros, of the type that the kernels declare."""
@@ -54,10 +55,13 @@ class Machine:
         """Sets the struct's fields. Arrays are copied to the device."""
         for field, value in values.items():
             if isinstance(value, np.ndarray):
-                self.allocate(struct, **{field: value.shape})
-                self.device.write(self.arrays[field], value)
+                self.upload(struct, field, value)
             else:
                 setattr(struct, field, value)
+
+    def upload(self, struct: Any, field: str, values: NDArray[Any]) -> None:
+        self.allocate(struct, **{field: values.shape})
+        self.device.write(self.arrays[field], values)
 
     def read(self, field: str, row: int | None = None) -> NDArray[Any]:
         return self.device.read(self.arrays[field] if row is None else self.arrays[field][row])
@@ -67,9 +71,7 @@ class Machine:
         began = time.perf_counter()
         self.state.first_team = first
         self.device.launch(kernel, self.state, teams)
-        seconds = time.perf_counter() - began
-        self.seconds[kernel] = self.seconds.get(kernel, 0.0) + seconds
-        return seconds
+        return self._spent(kernel, began)
 
     def run(self, kernel: str, teams: range) -> Work:
         """Launches the teams a share at a time. They are independent, so the shares change no result."""
@@ -94,6 +96,11 @@ class Machine:
             waves = math.ceil(len(tours) / self.device.width)
             self._steps_a_launch[kernel] = _paced(share, count, (self.seconds[kernel] - before) / waves)
             begin += count
+
+    def _spent(self, kernel: str, since: float) -> float:
+        seconds = time.perf_counter() - since
+        self.seconds[kernel] = self.seconds.get(kernel, 0.0) + seconds
+        return seconds
 
 
 def _paced(share: int, done: int, seconds: float) -> int:

@@ -10,10 +10,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from gpu_aco.backends import memory
+from gpu_aco import memory
 from gpu_aco.backends.ants import (
     EXCHANGES,
     PHEROMONE_RANGE,
+    SMALLER_COLONY,
     UNBOUNDED,
     UNCHANGED,
     Bounds,
@@ -25,8 +26,9 @@ from gpu_aco.backends.ants import (
     with_spare_slots,
 )
 from gpu_aco.backends.numpy_daemon import Daemon
-from gpu_aco.problem.candidates import Cities, Neighbourhood
+from gpu_aco.problem.candidates import Neighbourhood
 from gpu_aco.problem.metrics import Floats
+from gpu_aco.problem.ring import Cities
 
 FAINTEST = 1e-300  # the least attraction of an unvisited candidate
 
@@ -44,7 +46,7 @@ class NumpyAnts:
         beta: float,
     ) -> None:
         self.cities, self.best_length = neighbourhood.cities, math.inf
-        memory.require(count * self.cities * 5, "numpy", memory.free_bytes)
+        memory.require_host(count * self.cities * 5, SMALLER_COLONY)
         self._neighbourhood, self._distance = neighbourhood, neighbourhood.distance
         self._count, self._alpha, self._beta = count, alpha, beta
         self._random = np.random.default_rng(seed)
@@ -55,7 +57,8 @@ class NumpyAnts:
         self._on_best = np.zeros(self._edge_lengths.shape, bool)
         self._initial = self._untrodden = 1.0
         # What an edge of no length counts as, since η = 1/0 will not do.
-        self._shortest = 0.5 if neighbourhood.problem.integral else 1e-6 * self._edge_lengths.mean() or 1.0
+        typical = np.median(self._edge_lengths[:, :-2])
+        self._shortest = 0.5 if neighbourhood.problem.integral else 1e-6 * typical or 1.0
 
     def tour(self, ant: int) -> NDArray[np.integer]:
         return np.array(self._tours[ant])
@@ -66,6 +69,9 @@ class NumpyAnts:
     def nearest_neighbour(self) -> Iterator[None]:
         return self._construct(1, q0=1, local=None, alpha=0, beta=1)
 
+    def take(self, tour: NDArray[np.integer]) -> None:
+        self._tours, self._lengths = np.array([tour], np.int32), np.array([self._neighbourhood.length(tour)])
+
     def construct(self, q0: float, local: Update | None = None) -> Iterator[None]:
         return self._construct(self._count, q0, local, self._alpha, self._beta)
 
@@ -74,7 +80,9 @@ class NumpyAnts:
     ) -> Iterator[None]:
         ants, unvisited = np.arange(count), np.ones((count, self.cities), bool)
         tours = self._tours = np.empty((count, self.cities), np.int32)
-        tours[:, 0] = self._random.integers(self.cities, size=count)
+        ring = self._neighbourhood
+        starts = self._random.integers(self.cities, size=count) if ring.hub < 0 else ring.hub
+        tours[:, 0] = starts if ring.problem.symmetric else starts - starts % 2  # an arrival
         lengths = np.maximum(self._edge_lengths, self._shortest)
         visibility = (lengths[:, :1] / lengths) ** beta  # η^β, relative to the nearest so as not to underflow
         for steps in stages(self.cities, local):
@@ -85,7 +93,12 @@ class NumpyAnts:
                 options = self._trails.city[here]
                 weights = attraction[here] * unvisited[ants[:, None], options]
                 tours[:, step] = options[ants, self._choose(weights, q0)]
-                for ant in ants[~weights.any(axis=1)].tolist():  # every candidate is visited
+                stuck = ~weights.any(axis=1)  # every candidate is visited
+                if ring.partner is not None:
+                    partner = ring.partner[here]
+                    bound = (partner >= 0) & unvisited[ants, partner]
+                    tours[bound, step], stuck[bound] = partner[bound], False
+                for ant in ants[stuck].tolist():
                     rest = np.flatnonzero(unvisited[ant])
                     tours[ant, step] = rest[self._distance(here[ant], rest).argmin()]
                     yield
@@ -126,7 +139,7 @@ class NumpyAnts:
         return Daemon(self._neighbourhood)
 
     def _measure(self, ant: int) -> None:
-        self._lengths[ant] = self._distance(self._tours[ant], np.roll(self._tours[ant], 1)).sum()
+        self._lengths[ant] = self._neighbourhood.length(self._tours[ant])
 
     def lay_trails(self, pheromone: float) -> None:
         self._trails.pheromone[:] = self._initial = self._untrodden = pheromone

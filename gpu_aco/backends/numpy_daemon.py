@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpu_aco.backends.layout import CONSTANTS
-from gpu_aco.problem.candidates import Cities, Neighbourhood
+from gpu_aco.problem.candidates import Neighbourhood
 from gpu_aco.problem.metrics import Floats, Ints
+from gpu_aco.problem.ring import Cities
 
 CITIES_AT_ONCE = 128  # takes under 0.1 s even in a random tour, where every move looks promising
 ROUNDING = 1e-13  # a smaller share of the removed length is no gain; else float sums could cycle
@@ -25,6 +26,7 @@ WAYS = {
 class Daemon:
     def __init__(self, neighbourhood: Neighbourhood) -> None:
         self._cities, self._distance = neighbourhood.cities, neighbourhood.distance
+        self._partner = neighbourhood.partner
         self._near = neighbourhood.bridging(CONSTANTS["NEAR"])
         self._near_length = self._distance(np.arange(self._cities)[:, None], self._near)
 
@@ -58,7 +60,9 @@ class Daemon:
         at = self._position[paths[:, -1]]
         neighbours = self._order.take(np.concatenate([at - 1, at + 1]), mode="wrap")
         paths = np.column_stack([np.tile(paths, (2, 1)), neighbours])
-        return paths, np.tile(gain, 2) + self._distance(paths[:, -2], neighbours)
+        gain = np.tile(gain, 2) + self._distance(paths[:, -2], neighbours)
+        free = slice(None) if self._partner is None else self._partner[neighbours] != paths[:, -2]
+        return paths[free], gain[free]
 
     def _best_moves(self, paths: Ints) -> Iterator[tuple[float, Ints]]:
         """For each t1, the path whose removed edges can be rejoined with the most gain, if any."""

@@ -27,7 +27,7 @@ class Row:
     tours_per_second: float | None
     common_length: float
     common_gap_percent: float | None
-    common_seconds: float
+    common_seconds: float | None
     cuda_speed_up_tours: float | None
     cuda_speed_up_time: float | None
 
@@ -41,6 +41,8 @@ def _row(contest: Contest, backend: str) -> Row:
     results = [trial.result for trial in trials]
     lengths, known = [result.length for result in results], problem.best_known
     common = _common_length(*contest.trials.values())
+    if known and contest.gap_percent is not None:
+        common = known * (1 + contest.gap_percent / 100)
     rate, by_tours, by_time = _rate(trials), None, None
     if backend != "cuda" and (cuda := contest.trials.get("cuda")):
         by_tours = cuda_rate / rate if rate and (cuda_rate := _rate(cuda)) else None
@@ -64,7 +66,7 @@ def _row(contest: Contest, backend: str) -> Row:
         tours_per_second=rate,
         common_length=common,
         common_gap_percent=100 * (common / known - 1) if known else None,
-        common_seconds=_seconds_to(common, trials),
+        common_seconds=_seconds_to(common, trials) if max(lengths) <= common else None,
         cuda_speed_up_tours=by_tours,
         cuda_speed_up_time=by_time,
     )

@@ -23,13 +23,13 @@ class Contest(NamedTuple):
     problem: Problem
     algorithm: str
     trials: dict[str, list[Trial]]
+    gap_percent: float | None = None  # to time the runs to; by default, the least that they all reach
 
 
 @dataclass(frozen=True)
 class Comparison:
     backends: list[Backend]
     contests: list[Contest]
-    runs: int
     seconds: float  # a run
     notices: list[str]  # what was left out, and why
 
@@ -59,11 +59,14 @@ def compare(
     seed: int,
     threads: int | None = None,
     device: int | None = None,
+    gap: float | None = None,
     announce: Callable[[str], None] = lambda _: None,
     **settings: Any,
 ) -> Comparison:
     """Backends take turns, seed by seed, so that a change in the machine's load falls on all alike."""
     shares = share_out(settings, algorithms)
+    if gap is not None and (unknown := [problem.name for problem in problems if not problem.best_known]):
+        raise InputError(f"a gap needs a best known length, and {unknown[0]} has none")
     started, notices = start_all(backends, threads, device)
     names = [backend.name for backend in started]
     if device is not None and "cuda" not in names:
@@ -74,7 +77,7 @@ def compare(
             able[algorithm] = [name for name in names if name != "numpy"]
             notices.append(f"{algorithm} does not run on the numpy backend")
     contests = [
-        Contest(problem, algorithm, {name: [] for name in able[algorithm]})
+        Contest(problem, algorithm, {name: [] for name in able[algorithm]}, gap)
         for problem in problems
         for algorithm in algorithms
         if able[algorithm]
@@ -82,11 +85,23 @@ def compare(
     if not contests:
         raise InputError(f"nothing to compare: {notices[-1]}")
 
-    for problem, algorithm, trials in contests:
-        for number in range(runs):
-            for name, done in trials.items():
-                announce(f"{problem.name}: {algorithm} on {name}, run {number + 1} of {runs}")
-                where = {"backend": name, "threads": threads, "device": device if name == "cuda" else None}
-                options = {"algorithm": algorithm, "time": seconds, "seed": seed + number}
-                done.append(run_trial(problem, **options, **where, **shares[algorithm]))
-    return Comparison(started, contests, runs, seconds, notices)
+    try:
+        for problem, algorithm, trials, _ in contests:
+            for number in range(runs):
+                turn = {}  # kept only when every backend has had it
+                for name in trials:
+                    announce(f"{problem.name}: {algorithm} on {name}, run {number + 1} of {runs}")
+                    where = {
+                        "backend": name,
+                        "threads": threads,
+                        "device": device if name == "cuda" else None,
+                    }
+                    options = {"algorithm": algorithm, "time": seconds, "seed": seed + number}
+                    turn[name] = run_trial(problem, **options, **where, **shares[algorithm])
+                for name, trial in turn.items():
+                    trials[name].append(trial)
+    except KeyboardInterrupt:
+        if not (contests := [contest for contest in contests if all(contest.trials.values())]):
+            raise InputError("interrupted before the first run had ended on every backend") from None
+        notices.append("interrupted: these are the runs that had ended")
+    return Comparison(started, contests, seconds, notices)

@@ -6,9 +6,13 @@ import sys
 
 import click
 
+from gpu_aco.cli.batch import batch
 from gpu_aco.cli.bench import bench
+from gpu_aco.cli.fetch import fetch
 from gpu_aco.cli.info import info
 from gpu_aco.cli.length import length
+from gpu_aco.cli.plot import plot
+from gpu_aco.cli.serve import serve
 from gpu_aco.cli.solve import solve
 from gpu_aco.errors import GpuAcoError
 
@@ -16,7 +20,10 @@ PROGRAM = "gpu-aco"
 FAILURE = 2
 
 
-@click.group(commands=[solve, length, bench, info], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[solve, length, plot, batch, serve, bench, fetch, info],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name=PROGRAM, message="%(prog)s %(version)s")
 def app() -> None:
     """An ant colony solver for large travelling salesman problems."""

@@ -1,6 +1,7 @@
 """`gpu-aco bench`"""
 
 import json
+import signal
 import sys
 from typing import Any
 
@@ -33,6 +34,12 @@ from gpu_aco.cli.options import names_from, setting_options
     "--threads", type=click.IntRange(1), metavar="N", help="Of the cpu backend.  [default: all cores]"
 )
 @click.option("--device", type=click.IntRange(0), metavar="N", help="The GPU of the cuda backend.")
+@click.option(
+    "--gap",
+    type=click.FloatRange(0, 1e9),
+    metavar="PERCENT",
+    help="Time every run to this gap.  [default: the least that all of an algorithm's runs reach]",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object in place of the table.")
 @click.option("--csv", "csv_file", metavar="FILE", help="Also write the figures as CSV.")
 @click.option("--plot", "plot_file", metavar="FILE", help="Also draw length over time: .png, .svg or .pdf.")
@@ -46,7 +53,7 @@ def bench(
     quiet: bool,
     **options: Any,
 ) -> None:
-    """Run each algorithm on each backend and TSPLIB FILE, and compare the results.
+    """Run each algorithm on each backend and FILE, and compare the results.
 
     A setting goes to every chosen algorithm that takes it.
     """
@@ -67,9 +74,9 @@ def bench(
             click.echo(line, err=True)
 
     given = {name: value for name, value in options.items() if value is not None}
-    comparison = compare(
-        [gpu_aco.load(file) for file in files], backends=backends, announce=announce, **given
-    )
+    problems = [gpu_aco.load(file) for file in files]
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # Ctrl-C reports the runs so far
+    comparison = compare(problems, backends=backends, announce=announce, **given)
     for notice in () if quiet else comparison.notices:
         click.echo(notice, err=True)
     try:  # the files come first, so that a closed pipe cannot lose the figures; nor can a full disk

@@ -1,26 +1,41 @@
 """The table of best known lengths, keyed by a problem's content: NAME lines are often wrong or reused."""
 
+from __future__ import annotations
+
 import csv
 import hashlib
+from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gpu_aco import resources
-from gpu_aco.problem.metrics import Floats, Ints, Metric
+
+if TYPE_CHECKING:
+    from gpu_aco.problem.problem import Problem
 
 TABLE = "best_known.csv"
 
 
-def fingerprint(metric: Metric, numbers: Floats | Ints) -> str:
+def fingerprint(problem: Problem) -> str:
     """The same for any spelling of the numbers, any matrix layout and any order of the points."""
-    if metric is not Metric.EXPLICIT:
-        numbers = numbers[np.lexsort(numbers.T)]
-    canonical = np.ascontiguousarray(numbers + 0.0, dtype="<f8")  # adding zero turns -0.0 into 0.0
-    return hashlib.sha256(metric.encode() + canonical.tobytes()).hexdigest()[:16]
+    order = np.arange(problem.cities) if problem.points is None else np.lexsort(problem.points.T)
+    canonical = np.ascontiguousarray(problem.numbers[order] + 0.0, dtype="<f8")  # -0.0 becomes 0.0
+    fixed = np.argsort(order)[problem.fixed]
+    fixed = np.unique(np.sort(fixed) if problem.symmetric else fixed, axis=0).astype("<i8")
+    return hashlib.sha256(problem.metric.encode() + canonical.tobytes() + fixed.tobytes()).hexdigest()[:16]
 
 
-def look_up(metric: Metric, numbers: Floats | Ints) -> int | None:
+def look_up(problem: Problem) -> int | None:
+    lengths = _table().get(problem.cities)
+    return lengths.get(fingerprint(problem)) if lengths else None
+
+
+@cache
+def _table() -> dict[int, dict[str, int]]:
+    """By number of cities, then fingerprint."""
+    table: dict[int, dict[str, int]] = {}
     with (resources.folder("instances") / TABLE).open(encoding="utf-8", newline="") as file:
-        rows = [row for row in csv.DictReader(file) if int(row["cities"]) == len(numbers)]
-    lengths = {row["fingerprint"]: int(row["length"]) for row in rows}
-    return lengths.get(fingerprint(metric, numbers)) if lengths else None
+        for row in csv.DictReader(file):
+            table.setdefault(int(row["cities"]), {})[row["fingerprint"]] = int(row["length"])
+    return table

@@ -1,81 +1,70 @@
 """Candidate lists: for each city, the few others that a good tour is likely to join it to."""
 
+from collections.abc import Callable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.spatial import Delaunay, KDTree, QhullError
+from scipy.spatial import KDTree
 
+from gpu_aco.problem.bridges import delaunay_edges
 from gpu_aco.problem.metrics import Floats, Ints
-from gpu_aco.problem.problem import Problem
-
-Cities = NDArray[np.int32]
+from gpu_aco.problem.ring import Cities, Ring
 
 ALWAYS_NEAREST = 4  # candidates that no far Delaunay neighbour displaces
-MERGE_ABOVE = 50  # cities; below it copies stay apart, since with rounding a second visit can be a short cut
-SHAKE = 0.01  # of the distance to the nearest neighbour
+STALE_SHARE = 0.05  # of the cities: while fewer have changed, the rest still bridge every cluster
 ROWS_AT_ONCE = 1 << 22  # matrix entries sorted in one piece
 
 
-class Neighbourhood:
-    """The cities as the search numbers them: neighbours get close numbers, and copies of a point just one.
+class Neighbourhood(Ring):
+    _bridges: tuple[Cities, Cities] | None = None  # Delaunay's edges, both ways
+    _untriangulated = 0  # cities that have come or gone since
 
-    `original[city]` is the problem's index of a city, and `restore` turns a tour back into the problem's.
-    """
-
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
-        self.space = problem.space()
-        self.original: Ints = np.arange(problem.cities)
-        self._stand_in = self.original
-        if self.space is None:
+    def inherit_bridges(self, old: "Neighbourhood", image: Cities) -> None:
+        """Spares the triangulation after a small change. `image` is each old city's number here, or -1."""
+        self._untriangulated = old._untriangulated + self.cities + old.cities - 2 * int((image >= 0).sum())
+        if old._bridges is None or self._untriangulated > STALE_SHARE * self.cities:
+            self._untriangulated = 0
             return
-        if problem.cities > MERGE_ABOVE:
-            self._stand_in = _first_copies(self.space)
-            self.original = np.flatnonzero(self._stand_in == self.original)
-        self.original = self.original[KDTree(self.space[self.original], compact_nodes=False).indices]
-        self.space = self.space[self.original]
-
-    @property
-    def cities(self) -> int:
-        return len(self.original)
-
-    def distance(self, a: NDArray[np.integer], b: NDArray[np.integer]) -> NDArray[np.int64 | np.float64]:
-        return self.problem.distance(self.original[a], self.original[b])
-
-    def restore(self, tour: NDArray[np.integer]) -> Ints:
-        """The problem's tour, from its first city, with each copy next to the city that stood in for it."""
-        step = np.empty(self.problem.cities, np.int64)
-        step[self.original[tour]] = np.arange(self.cities)
-        return np.argsort((step[self._stand_in] - step[0]) % self.cities, kind="stable")
+        cities, others = (image[ends] for ends in old._bridges)
+        kept = np.minimum(cities, others) >= 0
+        self._bridges = cities[kept], others[kept]
 
     def nearest(self, count: int) -> Cities:
         """The `count` nearest others of each city, or all of them if there are fewer; nearest first."""
-        count = min(count, self.cities - 1)
-        if self.space is None:
-            pieces = np.array_split(self.problem.numbers, 1 + self.cities**2 // ROWS_AT_ONCE)
-            found = np.concatenate([np.argpartition(rows, count)[:, : count + 1] for rows in pieces])
-        else:
-            found = np.reshape(self._tree.query(self.space, count + 1)[1], (self.cities, -1))
-        # Among equally near cities the city itself can be anywhere, or crowded out.
-        own = found == np.arange(self.cities)[:, None]
-        own[:, -1] |= ~own.any(axis=1)
-        return self._by_distance(found[~own].reshape(self.cities, count))
+        return self._with_hub(self._nearest, count)
 
     def bridging(self, count: int) -> Cities:
         """As `nearest`, but Delaunay neighbours come before the merely near: they lead out of clusters."""
-        near = self.nearest(count)
-        if self._plane is None or self.cities <= count + 1:
+        return self._with_hub(self._bridging, count)
+
+    def _nearest(self, count: int) -> Cities:
+        if self.space is not None:
+            return self._by_distance(_others(self._tree.query(self.space, min(count + 1, self.places))[1]))
+        assert self.matrix is not None
+        if self.problem.symmetric:
+            return self._by_distance(_cheapest(self.matrix, count))
+        # An arrival's candidates are departures, and the other way round.
+        sides = 2 * _cheapest(self.matrix.T, count) + 1, 2 * _cheapest(self.matrix, count)
+        return self._by_distance(np.stack(sides, axis=1).reshape(self.cities, -1))
+
+    def _with_hub(self, lists: Callable[[int], Cities], count: int) -> Cities:
+        """Any city may end a path, so the hub is every city's first candidate. Its own are the loneliest."""
+        if self.places == self.cities:
+            return lists(count)
+        near = lists(max(count - 1, 2))
+        loneliest = np.argsort(-self.distance(np.arange(self.places), near[:, 1]), kind="stable")
+        rows = np.column_stack([np.full(self.places, self.hub), near])[:, :count]
+        return np.vstack([rows, loneliest[: rows.shape[1]]]).astype(np.int32)
+
+    def _bridging(self, count: int) -> Cities:
+        near = self._nearest(count)
+        if self._plane is None or self.places <= count + 1:
             return near
-        # Grids and circles are slow to triangulate unless shaken. Qhull's own shaking goes by the whole
-        # extent, so one far city would make it larger than the spacing of the rest.
-        spacing = np.abs(self._plane - self._plane[near[:, 0]]).max(axis=1, keepdims=True)
-        shaken = self._plane + SHAKE * spacing * np.random.default_rng(0).uniform(-1, 1, self._plane.shape)
-        try:
-            starts, others = Delaunay(shaken).vertex_neighbor_vertices
-        except QhullError:  # as good as collinear
-            return near
-        cities = np.repeat(np.arange(self.cities), np.diff(starts))
+        if self._bridges is None:
+            self._bridges = delaunay_edges(self._plane, near)
+        cities, others = self._bridges
         precious = np.zeros(near.shape, bool)
         precious[:, :ALWAYS_NEAREST] = True
         missing = np.ones(len(cities), bool)
@@ -97,7 +86,7 @@ class Neighbourhood:
         return near
 
     def _by_distance(self, others: NDArray[np.integer], cities: Ints | None = None) -> Cities:
-        cities = np.arange(self.cities) if cities is None else cities
+        cities = np.arange(len(others)) if cities is None else cities
         ranks = np.argsort(self.distance(cities[:, None], others), axis=1, kind="stable")
         return np.take_along_axis(others, ranks, axis=1).astype(np.int32)
 
@@ -120,10 +109,14 @@ class Neighbourhood:
         return np.asarray((flat - np.median(flat, axis=0)) / np.ptp(flat, axis=0).max())
 
 
-def _first_copies(points: Floats) -> Ints:
-    """For each point, the lowest index at which it occurs."""
-    order = np.lexsort(points.T)
-    fresh = np.r_[True, (np.diff(points[order], axis=0) != 0).any(axis=1)]
-    first = np.empty_like(order)
-    first[order] = order[fresh][np.cumsum(fresh) - 1]
-    return first
+def _cheapest(matrix: NDArray[np.number], count: int) -> Ints:
+    count = min(count, len(matrix) - 1)
+    pieces = np.array_split(matrix, 1 + matrix.size // ROWS_AT_ONCE)
+    return _others(np.concatenate([np.argpartition(rows, count)[:, : count + 1] for rows in pieces]))
+
+
+def _others(found: Any) -> Ints:
+    """Each row less the city itself, which among equally near ones can be anywhere, or crowded out."""
+    own = found == np.arange(len(found))[:, None]
+    own[:, -1] |= ~own.any(axis=1)
+    return np.asarray(found[~own].reshape(len(found), -1))

@@ -1,18 +1,60 @@
 """What points, matrices and tours must satisfy. Messages name cities by their ids."""
 
-import numpy as np
-from numpy.typing import ArrayLike
+from typing import Any
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gpu_aco import memory
 from gpu_aco.errors import InputError
 from gpu_aco.problem.metrics import EARTH_RADIUS_M, Floats, Ints, Metric, unrounded
 
+MAX_CITIES = 100_000_000  # the kernels index up to 32 trails a city in 32 bits
 MAX_VALUE = 2**53  # below it float64 holds every whole number
 MAX_LENGTH = 2**62  # two tour lengths add up within int64
+EXACT_RANGE = 1e-100, 1e100  # of the longest exact distance: squares and reciprocals stay ordinary floats
+ROUNDING = 1e-9  # the two ways of an edge may differ by this share, as computed matrices often do
+COPIES = 2  # of a table's numbers, that reading it takes
+
+
+def as_array(values: Any) -> NDArray[Any]:
+    """CuPy refuses to be copied to the host unasked."""
+    return np.asarray(values.get() if type(values).__module__.startswith("cupy") else values)
+
+
+def as_floats(values: Any, what: str) -> Floats:
+    """A copy."""
+    try:
+        given = as_array(values)
+        memory.require_host(COPIES * 8 * given.size)
+        return given.astype(np.float64, order="C", casting="unsafe" if given.dtype == object else "same_kind")
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"{what} must be numbers, in rows of one length") from None
+
+
+def checked_metric(name: str | None, shape: tuple[int, ...]) -> Metric:
+    if shape[:1] == (0,):
+        raise InputError("the problem has no cities")
+    if name is None:
+        if len(shape) != 2 or shape[1] not in (2, 3):
+            square = len(shape) == 2 and shape[0] == shape[1]
+            advice = "; give distances to Problem.from_matrix" if square else ""
+            raise InputError(f"points need 2 or 3 coordinates a city, not the shape {shape}{advice}")
+        return Metric(f"EUC_{shape[1]}D")
+    if name not in list(Metric):
+        raise InputError(f"the metric must be one of {', '.join(Metric)}, not {name!r}")
+    if (metric := Metric(name)) is Metric.EXPLICIT:
+        raise InputError("EXPLICIT distances need a matrix, not points")
+    if len(shape) != 2 or shape[1] != metric.axes:
+        raise InputError(f"{metric} needs {metric.axes} coordinates a city, not the shape {shape}")
+    return metric
 
 
 def checked_ids(ids: ArrayLike | None, cities: int) -> Ints:
     if cities == 0:
         raise InputError("the problem has no cities")
+    if cities > MAX_CITIES:
+        raise InputError(f"the problem has {cities:,} cities, and the limit is {MAX_CITIES:,}")
     given = np.arange(1, cities + 1) if ids is None else np.asarray(ids)
     if given.shape != (cities,) or given.dtype.kind not in "iu":
         raise InputError(f"{cities} cities need {cities} whole numbers as ids")
@@ -25,52 +67,98 @@ def checked_ids(ids: ArrayLike | None, cities: int) -> Ints:
 
 
 def check_points(points: Floats, metric: Metric, ids: Ints) -> None:
-    if not (usable := np.abs(points) < MAX_VALUE).all():
+    if not (usable := np.abs(points) < EXACT_RANGE[1]).all():
         city, axis = np.argwhere(~usable)[0]
         raise InputError(
             f"node {ids[city]} has the coordinate {points[city, axis]}; "
-            "coordinates must be finite and smaller than 2^53"
+            f"coordinates must be finite and smaller than {EXACT_RANGE[1]:g}"
         )
-    if metric.spherical:
-        _check_longest(np.pi * EARTH_RADIUS_M, len(ids))
-    else:
-        box = np.array([(axis.min(), axis.max()) for axis in points.T])
-        _check_longest(float(unrounded(metric, box[:, 0], box[:, 1])), len(ids))
+    if metric is Metric.GREAT_CIRCLE and not (usable := np.abs(points) <= (90, 360)).all():
+        city, axis = np.argwhere(~usable)[0]
+        raise InputError(
+            f"node {ids[city]} has the {('latitude', 'longitude')[axis]} {points[city, axis]}; "
+            "latitude comes first and is within ±90 degrees, and longitude within ±360"
+        )
 
 
 def check_matrix(matrix: Floats, ids: Ints) -> None:
-    if not (usable := np.isfinite(matrix) & (matrix >= 0)).all():
+    if not (usable := matrix >= 0).all():
         a, b = np.unravel_index(usable.argmin(), matrix.shape)
         raise InputError(
             f"the weight from node {ids[a]} to node {ids[b]} is {matrix[a, b]:.15g}; "
-            "weights must be finite and not negative"
+            "a weight is a number that is not negative, or inf to forbid the edge"
         )
-    if not (mirrored := matrix == matrix.T).all():
-        a, b = np.unravel_index(mirrored.argmin(), matrix.shape)
-        there, back = (np.format_float_positional(weight, trim="-") for weight in matrix[[a, b], [b, a]])
-        raise InputError(
-            f"the matrix is not symmetric: node {ids[a]} to node {ids[b]} is {there} and the way back is "
-            f"{back}; asymmetric problems (TYPE ATSP) are not supported yet"
-        )
-    _check_longest(float(matrix.max()), len(ids))
 
 
-def _check_longest(edge: float, cities: int) -> None:
-    if edge >= MAX_VALUE or edge * cities >= MAX_LENGTH:
+def is_symmetric(matrix: Floats, ids: Ints, required: bool) -> bool:
+    for a in np.flatnonzero((matrix != matrix.T).any(axis=1)):
+        there, back = matrix[a], matrix[:, a]
+        allowed = np.minimum(there, back) * (1 + ROUNDING * (there != np.rint(there)))
+        if (apart := np.flatnonzero(np.maximum(there, back) > allowed)).size:
+            if not required:
+                return False
+            ways = [np.format_float_positional(way[apart[0]], trim="-") for way in (there, back)]
+            raise InputError(
+                f"the matrix is not symmetric: node {ids[a]} to node {ids[apart[0]]} is {ways[0]} and the "
+                f"way back is {ways[1]}; if that is right, the file needs TYPE ATSP"
+            )
+    return True
+
+
+def longest_edge(metric: Metric, numbers: NDArray[Any]) -> float:
+    """A bound on what the search takes an edge to cost, which for a forbidden one is more than any tour."""
+    if metric.spherical:
+        return np.pi * EARTH_RADIUS_M
+    if metric is not Metric.EXPLICIT:
+        low, high = np.array([(axis.min(), axis.max()) for axis in numbers.T]).T
+        return max(float(unrounded(metric, low, high)), float((high - low).max()))
+    if (longest := float(numbers.max())) < np.inf:
+        return longest
+    return 2 * len(numbers) * float(numbers.max(where=numbers < np.inf, initial=0)) or 1.0
+
+
+def adds_up_exactly(metric: Metric, numbers: NDArray[Any]) -> bool:
+    edge = longest_edge(metric, numbers)
+    return edge < MAX_VALUE and edge * len(numbers) < MAX_LENGTH
+
+
+def check_scale(metric: Metric, numbers: NDArray[Any], whole: bool) -> None:
+    if whole and not adds_up_exactly(metric, numbers):
         raise InputError(
-            f"distances of up to {edge:.3g} between {cities} cities are too large to add up exactly: "
-            "an edge must stay below 2^53, and cities × the longest edge below 2^62; scale the values down"
+            f"distances of up to {longest_edge(metric, numbers):.3g} between {len(numbers)} cities are too "
+            "large to add up exactly: an edge must stay below 2^53, and cities × the longest edge below "
+            "2^62; scale the values down, or use exact distances"
         )
+    if not whole and (edge := longest_edge(metric, numbers)) and not EXACT_RANGE[0] < edge < EXACT_RANGE[1]:
+        raise InputError(
+            f"the longest distance is about {edge:.3g}, outside {EXACT_RANGE[0]:g} to {EXACT_RANGE[1]:g}; "
+            "scale the values, and use inf to forbid an edge"
+        )
+
+
+def checked_indices(indices: Any, cities: int, what: str) -> Ints:
+    try:
+        given = as_array(indices)
+    except ValueError:
+        raise InputError(f"{what} has rows of different lengths") from None
+    if given.size and given.dtype.kind not in "iu":
+        raise InputError(f"{what} must give cities as whole numbers")
+    if (outside := given[(given < 0) | (given >= cities)]).size:
+        raise InputError(f"{what} has the index {outside[0]}, outside 0 to {cities - 1}")
+    return given.astype(np.int64)
+
+
+def checked_index(index: Any, cities: int, what: str) -> int:
+    if (given := checked_indices(index, cities, what)).ndim:
+        raise InputError(f"{what} must be one city")
+    return int(given)
 
 
 def checked_tour(tour: ArrayLike, ids: Ints) -> Ints:
     """The tour as indices, if it visits every city once."""
-    order, cities = np.asarray(tour), len(ids)
-    if order.ndim != 1 or (order.size and order.dtype.kind not in "iu"):
+    cities = len(ids)
+    if (order := checked_indices(tour, cities, "the tour")).ndim != 1:
         raise InputError("a tour must be a flat sequence of whole numbers")
-    if (outside := order[(order < 0) | (order >= cities)]).size:
-        raise InputError(f"the tour has the index {outside[0]}, outside 0 to {cities - 1}")
-    order = order.astype(np.int64)
     visits = np.bincount(order, minlength=cities)
     faults = []
     if visits.max() > 1:

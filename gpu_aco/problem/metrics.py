@@ -14,10 +14,11 @@ Ints = NDArray[np.int64]
 GEO_PI = 3.141592  # the format's own value; the published optima depend on it
 EARTH_RADIUS_KM = 6378.388
 EARTH_RADIUS_M = 6378388.0
+MEAN_EARTH_RADIUS_KM = 6371.0088
 
 
 class Metric(StrEnum):
-    """TSPLIB's EDGE_WEIGHT_TYPE, and GEOM from Concorde and LKH."""
+    """TSPLIB's EDGE_WEIGHT_TYPE, GEOM from Concorde and LKH, and kilometres from decimal degrees."""
 
     EUC_2D = "EUC_2D"
     EUC_3D = "EUC_3D"
@@ -29,6 +30,7 @@ class Metric(StrEnum):
     ATT = "ATT"
     GEO = "GEO"
     GEOM = "GEOM"
+    GREAT_CIRCLE = "GREAT_CIRCLE"
     EXPLICIT = "EXPLICIT"
 
     @property
@@ -38,12 +40,15 @@ class Metric(StrEnum):
 
     @property
     def spherical(self) -> bool:
-        return self in (Metric.GEO, Metric.GEOM)
+        return self in RADII
+
+
+RADII = {Metric.GEO: EARTH_RADIUS_KM, Metric.GEOM: EARTH_RADIUS_M, Metric.GREAT_CIRCLE: MEAN_EARTH_RADIUS_KM}
 
 
 def radians(metric: Metric, points: Floats) -> Floats:
-    """Latitude and longitude from GEO's DDD.MM or GEOM's decimal degrees."""
-    if metric is Metric.GEOM:
+    """Latitude and longitude from GEO's DDD.MM, or from decimal degrees."""
+    if metric is not Metric.GEO:
         return np.pi * (points / 180.0)
     degrees = np.trunc(points)
     return GEO_PI * (degrees + 5.0 * (points - degrees) / 3.0) / 180.0
@@ -59,7 +64,7 @@ def unrounded(metric: Metric, p: Floats, q: Floats) -> Floats:
     """The distance before the metric's rounding."""
     if metric.spherical:
         arc = _geo if metric is Metric.GEO else _geom
-        return arc(radians(metric, p), radians(metric, q))
+        return RADII[metric] * arc(radians(metric, p), radians(metric, q))
     # Axis by axis: NumPy reduces a short last axis several times slower.
     steps = [np.abs(p[..., axis] - q[..., axis]) for axis in range(metric.axes)]
     if metric in (Metric.MAN_2D, Metric.MAN_3D):
@@ -83,7 +88,7 @@ def _geo(p: Floats, q: Floats) -> Floats:
     q2 = np.cos(p[..., 0] - q[..., 0])
     q3 = np.cos(p[..., 0] + q[..., 0])
     cosine = 0.5 * ((1.0 + q1) * q2 - (1.0 - q1) * q3)
-    return np.asarray(EARTH_RADIUS_KM * np.arccos(np.clip(cosine, -1.0, 1.0)))
+    return np.asarray(np.arccos(np.clip(cosine, -1.0, 1.0)))
 
 
 def _geom(p: Floats, q: Floats) -> Floats:
@@ -92,4 +97,4 @@ def _geom(p: Floats, q: Floats) -> Floats:
     q3, q4 = np.sin(east / 2.0), np.cos(east / 2.0)
     q2 = np.sin(a + b) * q3 * q3 - np.sin(a - b) * q4 * q4
     q5 = np.cos(a - b) * q4 * q4 - np.cos(a + b) * q3 * q3
-    return np.asarray(EARTH_RADIUS_M * np.arctan2(np.sqrt(q1 * q1 + q2 * q2), q5))
+    return np.asarray(np.arctan2(np.sqrt(q1 * q1 + q2 * q2), q5))

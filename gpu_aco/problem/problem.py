@@ -1,7 +1,7 @@
-"""A symmetric travelling salesman problem."""
+"""A travelling salesman problem: cities, the distances between them, and what a tour must respect."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, Self
 
@@ -9,57 +9,107 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gpu_aco.errors import InputError
-from gpu_aco.problem import best_known, checks, metrics, rounding
+from gpu_aco.problem import best_known, checks, constraints, metrics, rounding
 from gpu_aco.problem.metrics import Floats, Ints, Metric
+
+Distances = Literal["tsplib", "exact"]  # whole numbers as TSPLIB defines them, or unrounded floats
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
     """Cities are indexed from 0; `ids` has the number that each goes by in its file.
 
-    `load`, `from_points` and `from_matrix` check their input. The plain constructor trusts it.
+    `load`, `from_points`, `from_matrix` and `constrained` check their input. The plain constructor trusts it.
     """
 
     name: str
     metric: Metric
     points: Floats | None  # (n, 2) or (n, 3); None for EXPLICIT
-    matrix: Ints | Floats | None  # (n, n), symmetric with a zero diagonal; only for EXPLICIT
+    matrix: (
+        Ints | Floats | None
+    )  # (n, n) with a zero diagonal, and inf for a forbidden edge; only for EXPLICIT
     ids: Ints
-    distances: Literal["tsplib", "exact"]  # whole numbers as TSPLIB defines them, or unrounded floats
+    distances: Distances
+    symmetric: bool = True
+    open: bool = False  # a path, which does not return to its start
+    start: int | None = None
+    end: int | None = None
+    fixed: Ints = field(default_factory=lambda: np.empty((0, 2), np.int64))  # directed unless symmetric
 
     @classmethod
     def from_points(
         cls,
         points: ArrayLike,
-        metric: Metric | str = Metric.EUC_2D,
+        metric: Metric | str | None = None,
         *,
         name: str = "points",
         ids: ArrayLike | None = None,
+        distances: Distances | None = None,
     ) -> Self:
-        """A row of coordinates a city. Ids count from 1 unless given."""
-        metric, rows = Metric(metric), np.array(points, dtype=np.float64, order="C")
-        if metric is Metric.EXPLICIT:
-            raise InputError("EXPLICIT distances need a matrix, not points")
-        if rows.ndim != 2 or rows.shape[1] != metric.axes:
-            raise InputError(f"{metric} needs {metric.axes} coordinates a city, not the shape {rows.shape}")
+        """A row of coordinates a city. Distances are exact straight lines unless a metric is named."""
+        rows = checks.as_floats(points, "points")
+        rounds = metric not in (None, Metric.GREAT_CIRCLE)
+        metric = checks.checked_metric(metric, rows.shape)
         ids = checks.checked_ids(ids, len(rows))
         checks.check_points(rows, metric, ids)
-        exact = rounding.erases_geometry(metric, rows)
-        return cls(name, metric, rows, None, ids, "exact" if exact else "tsplib")
+        exact = distances is None and (not rounds or rounding.erases_geometry(metric, rows))
+        return cls(name, metric, rows, None, ids, "exact").measured(
+            "exact" if exact else distances or "tsplib"
+        )
 
     @classmethod
-    def from_matrix(cls, matrix: ArrayLike, *, name: str = "matrix", ids: ArrayLike | None = None) -> Self:
-        """A square, symmetric table of weights, whose diagonal is ignored."""
-        weights = np.array(matrix, dtype=np.float64, order="C")
+    def from_matrix(
+        cls,
+        matrix: ArrayLike,
+        *,
+        name: str = "matrix",
+        ids: ArrayLike | None = None,
+        distances: Distances | None = None,
+        symmetric: bool | None = None,
+    ) -> Self:
+        """`matrix[a][b]` is the way from a to b, or inf if there is none. The diagonal is ignored."""
+        weights = checks.as_floats(matrix, "a distance matrix")
         if weights.ndim != 2 or weights.shape[0] != weights.shape[1]:
             raise InputError(f"a distance matrix must be square, not of the shape {weights.shape}")
         ids = checks.checked_ids(ids, len(weights))
         np.fill_diagonal(weights, 0)
         checks.check_matrix(weights, ids)
-        whole = weights.astype(np.int64)
-        if (whole == weights).all():
-            return cls(name, Metric.EXPLICIT, None, whole, ids, "tsplib")
-        return cls(name, Metric.EXPLICIT, None, weights, ids, "exact")
+        symmetric = symmetric is not False and checks.is_symmetric(weights, ids, required=bool(symmetric))
+        whole = distances is None and all((row == np.rint(row)).all() for row in weights)
+        if whole and checks.adds_up_exactly(Metric.EXPLICIT, weights):
+            distances = "tsplib"
+        problem = cls(name, Metric.EXPLICIT, None, weights, ids, "exact", symmetric)
+        return problem.measured(distances or "exact")
+
+    def measured(self, distances: Distances) -> Self:
+        """The same problem with exact distances, or with whole ones."""
+        if distances not in ("exact", "tsplib"):
+            raise InputError(f"distances must be exact or tsplib, not {distances!r}")
+        checks.check_scale(self.metric, self.numbers, whole=distances == "tsplib")
+        matrix = self.matrix
+        if matrix is not None:
+            matrix = rounding.whole(matrix) if distances == "tsplib" else matrix.astype(float, copy=False)
+        return replace(self, matrix=matrix, distances=distances)
+
+    def constrained(
+        self,
+        *,
+        open: bool = False,
+        start: int | None = None,
+        end: int | None = None,
+        fixed: ArrayLike | None = None,
+    ) -> Self:
+        """Adds constraints, by index. `start` alone is a round trip from there; `end` makes it a path."""
+        if not open and start is None and end is None and fixed is None:
+            return self
+        start = self.start if start is None else checks.checked_index(start, self.cities, "start")
+        end = self.end if end is None else checks.checked_index(end, self.cities, "end")
+        if start == end and not (open or self.open):
+            end = None
+        edges = self.fixed if fixed is None else constraints.merged_edges(self, fixed)
+        problem = replace(self, open=open or self.open or end is not None, start=start, end=end, fixed=edges)
+        constraints.check_feasible(problem)
+        return problem
 
     @property
     def cities(self) -> int:
@@ -68,7 +118,7 @@ class Problem:
     @property
     def integral(self) -> bool:
         """Whether every distance is a whole number."""
-        return self.distances == "tsplib" if self.matrix is None else self.matrix.dtype.kind == "i"
+        return self.distances == "tsplib"
 
     @property
     def numbers(self) -> Floats | Ints:
@@ -80,10 +130,19 @@ class Problem:
     @cached_property
     def best_known(self) -> int | None:
         """The shortest published length, if this is a well-known instance."""
-        return best_known.look_up(self.metric, self.numbers) if self.integral else None
+        return best_known.look_up(self) if self.integral and not self.open else None
+
+    def index_of(self, ids: ArrayLike) -> Ints:
+        wanted, by_id = np.asarray(ids), np.argsort(self.ids)
+        indices: Ints = by_id[np.searchsorted(self.ids, wanted, sorter=by_id).clip(max=self.cities - 1)]
+        if (unknown := wanted[self.ids[indices] != wanted]).size:
+            raise InputError(
+                f"the problem lacks node {unknown[0]} (its ids run from {self.ids.min()} to {self.ids.max()})"
+            )
+        return indices
 
     def distance(self, a: ArrayLike, b: ArrayLike) -> NDArray[Any]:
-        """Between the cities of two broadcastable index arrays: int64 when `integral`, else float64."""
+        """From the cities of one index array to those of another, broadcast against it."""
         a, b = np.asarray(a), np.asarray(b)
         if self.points is None:
             return np.asarray(self.numbers[a, b])
@@ -93,11 +152,13 @@ class Problem:
         return np.where(a == b, 0, distances) if self.metric.spherical else np.asarray(distances)
 
     def tour_length(self, tour: ArrayLike) -> int | float:
-        """The length of a closed tour of 0-based indices. Raises InputError unless it is a permutation."""
+        """Of a tour of 0-based indices. Raises InputError unless it is one that the problem allows."""
         order = checks.checked_tour(tour, self.ids)
-        edges = self.distance(order, np.roll(order, -1))
+        legs = order[: self.cities - self.open], np.roll(order, -1)[: self.cities - self.open]
+        edges = self.distance(*legs)
+        constraints.check_tour(self, order, edges)
         # fsum gives one answer wherever the tour starts and whichever way it runs.
-        return int(edges.sum()) if self.integral else math.fsum(edges.tolist())
+        return int(edges.astype(np.int64).sum()) if self.integral else math.fsum(edges.tolist())
 
     def space(self) -> Floats | None:
         """Points in which straight-line distance orders neighbours; None for a matrix."""

@@ -1,11 +1,22 @@
-"""Decides whether TSPLIB's whole-number distances would erase a problem's geometry."""
+"""Whole-number distances, and whether they would erase a problem's geometry."""
 
 import numpy as np
 
-from gpu_aco.problem.metrics import Floats, Metric, unrounded
+from gpu_aco.problem.metrics import Floats, Ints, Metric, unrounded
 
 SAMPLE = 15  # cities whose nearest neighbour is measured: a steady median for a few passes over the points
 MIN_SPACING = 1.0  # below it, most edges of a good tour round to 0 or 1
+
+
+def whole(matrix: Floats | Ints) -> Floats | Ints:
+    """Rounded half up. It stays a float array if it has forbidden edges."""
+    if matrix.dtype.kind == "i":
+        return matrix
+    rounded = np.empty(matrix.shape, float if matrix.max() == np.inf else np.int64)
+    for row, weights in zip(rounded, matrix, strict=True):  # a row at a time takes no third copy
+        below = np.floor(weights)
+        row[:] = below + ((weights >= below + 0.5) & (weights != below))
+    return rounded
 
 
 def erases_geometry(metric: Metric, points: Floats) -> bool:

@@ -183,7 +183,7 @@ def test_a_huge_iteration_limit_does_not_keep_the_colony_warm():
 
 
 def schedule(seconds, start_seconds=0.01, speed_up=1, fitting=10**6):
-    run = type("Stopped", (Run,), {"seconds": 0.0})(0.0, seconds)
+    run = Run(seconds)
     planned = Schedule(run, 50_000, None, lambda size: min(size, fitting))
     planned.measure_start(start_seconds, speed_up)
     return planned

@@ -20,7 +20,7 @@ each_backend = pytest.mark.parametrize("backend", ["cpu", "numpy"])
 
 
 def scatter(cities, seed=0):
-    return Neighbourhood(Problem.from_points(np.random.default_rng(seed).random((cities, 2)) * 1e7))
+    return Neighbourhood(Problem.from_points(np.random.default_rng(seed).random((cities, 2)) * 1e7, "EUC_2D"))
 
 
 def colony(backend, cities, count, candidates=5, alpha=1, beta=2):
@@ -188,6 +188,6 @@ def test_numpy_needs_no_table_of_all_distances_and_reports_often(monkeypatch):
 
 
 def test_numpy_refuses_a_colony_that_cannot_fit(monkeypatch):
-    monkeypatch.setattr("gpu_aco.backends.memory.free_bytes", lambda: 10**9)
+    monkeypatch.setattr("gpu_aco.memory.free_bytes", lambda: 10**9)
     with pytest.raises(BackendError, match="fewer ants"):
         solve(scatter(500).problem, backend="numpy", ants=10**6)

@@ -1,6 +1,7 @@
 import json
 import math
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from scipy import stats
@@ -11,14 +12,19 @@ from bench.paper.record import Case, Outcome
 from bench.paper.tables import markdown
 from gpu_aco import load
 
-BEFORE, AFTER = [10.0, 12, 11, 15], [8.0, 9, 7.5]
+BEFORE = [10.0, 12, 11, 15]
 
 
-def test_intervals_are_students_and_welchs():
+def test_intervals_are_students():
     low, high = stats.ttest_1samp(BEFORE, 0).confidence_interval()
     assert mean(BEFORE) == pytest.approx((12, (high - low) / 2))
-    low, high = stats.ttest_ind(AFTER, BEFORE, equal_var=False).confidence_interval()
-    assert change_percent(BEFORE, AFTER) == pytest.approx((50 * (low + high) / 12, 50 * (high - low) / 12))
+
+
+@pytest.mark.parametrize("ratio", [0.5, 4])
+def test_the_interval_of_a_change_holds_the_truth_19_times_in_20(ratio):
+    samples = np.random.default_rng(0).normal(10, 2, (600, 2, 30))
+    changes = [change_percent(before.tolist(), (ratio * after).tolist()) for before, after in samples]
+    assert 0.92 < np.mean([abs(centre - 100 * (ratio - 1)) <= margin for centre, margin in changes]) < 0.98
 
 
 def test_intervals_of_too_little_data():
@@ -39,6 +45,7 @@ def test_gains_point_the_way_that_the_paper_counts_them():
         }
     )
     assert "| d198 | `nonlinear` | 2 | 16258 | 15840 | 16656 | 15841 ± 13 | 5.55% | 0.39% |" in text
+    assert "| d198 | `nonlinear` | – | – | 1 | 60 | 20 | 2.0 | 3.00 | 0 |" in text
     assert (
         "| 50.0 ± 0.0 ✓ (7.2) | 1.0 (0.5) | 1.0 ± 0.0 ✓ | -100.0 ± 0.0 ✗ (0.9) | 0.0 ± 304.2 (13.7) |" in text
     )

@@ -9,7 +9,7 @@ import pytest
 from gpu_aco import Problem, solve
 from gpu_aco.benchmark import hardware, plot, reports
 from gpu_aco.benchmark.summary import rows
-from gpu_aco.benchmark.trials import Comparison, Contest, Trial, run_trial
+from gpu_aco.benchmark.trials import Comparison, Contest, Trial, compare, run_trial
 from gpu_aco.cli.app import run
 from gpu_aco.errors import Unavailable
 from gpu_aco.result import Improvement
@@ -38,7 +38,21 @@ def comparison():
         "numpy": [trial(None, (2, 0, 150))],
     }
     backends = [hardware.Backend(name, f"a {name}", 1.5) for name in trials]
-    return Comparison(backends, [Contest(SQUARE, "as", trials)], 2, 10, [])
+    return Comparison(backends, [Contest(SQUARE, "as", trials)], 10, [])
+
+
+def test_a_given_gap_is_timed_only_where_every_run_reached_it(comparison):
+    found = rows(comparison.contests[0]._replace(gap_percent=11))
+    assert [row.common_seconds for row in found] == [1.5, None, None]
+
+
+def test_an_interrupted_comparison_keeps_its_whole_turns():
+    def announce(line):
+        if line.endswith("numpy, run 3 of 5"):
+            raise KeyboardInterrupt
+
+    found = compare([SQUARE], ["as", "acs"], ["cpu", "numpy"], 5, 0.01, seed=1, announce=announce)
+    assert [[len(done) for done in contest.trials.values()] for contest in found.contests] == [[2, 2]]
 
 
 @pytest.fixture

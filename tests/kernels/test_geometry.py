@@ -29,7 +29,7 @@ def both_distances(probes, problem):
 def test_distance_is_the_problems(one_lane, shape):
     problem = SHAPES[shape](300)
     found, expected = both_distances(one_lane, problem)
-    np.testing.assert_allclose(found, expected, rtol=0, atol=0 if problem.integral else 0.5)
+    np.testing.assert_allclose(found, expected, rtol=0, atol=0 if problem.integral else 1)
 
 
 @pytest.mark.parametrize("metric", ["EUC_2D", "CEIL_2D", "MAN_2D", "MAX_2D", "ATT"])

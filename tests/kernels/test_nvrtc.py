@@ -14,8 +14,10 @@ core = pytest.importorskip("cuda.core", reason=REASON)
 ADDED_BY_CUPY = {"ftz": True, "device_as_default_execution_space": True}
 
 
-@pytest.mark.parametrize("architecture", ["sm_75", "sm_86", "sm_90"])
-def test_every_kernel_compiles_without_a_warning(architecture):
+@pytest.mark.parametrize(
+    ("architecture", "fleet"), [("sm_75", False), ("sm_86", False), ("sm_90", False), ("sm_90", True)]
+)
+def test_every_kernel_compiles_without_a_warning(architecture, fleet):
     known = {"--std": "std", "--fmad": "fma", "-lineinfo": "lineinfo"}
     given = {known[flag]: value for flag, _, value in (option.partition("=") for option in cuda.OPTIONS)}
     switches = {
@@ -23,6 +25,6 @@ def test_every_kernel_compiles_without_a_warning(architecture):
     }
     options = core.ProgramOptions(arch=architecture, **ADDED_BY_CUPY, **switches)
     log = io.StringIO()
-    cubin = bytes(core.Program(cuda.source(), "c++", options).compile("cubin", logs=log).code)
+    cubin = bytes(core.Program(cuda.source(fleet), "c++", options).compile("cubin", logs=log).code)
     assert {name for name in kernel_names() if f".text.launch_{name}\0".encode() not in cubin} == set()
     assert "warning" not in log.getvalue()

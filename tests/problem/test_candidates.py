@@ -52,7 +52,7 @@ def test_bridging_joins_clusters_by_their_spanning_tree(metric, scale, shift):
 
 def test_copies_are_searched_once_and_restored_side_by_side():
     places = np.random.default_rng(1).permutation(np.repeat(np.arange(30), 4))
-    problem = Problem.from_points(np.column_stack([10 * places, places**2]))
+    problem = Problem.from_points(np.column_stack([10 * places, places**2]), "EUC_2D")
     neighbourhood = Neighbourhood(problem)
     tour = np.random.default_rng(2).permutation(30)
     restored = neighbourhood.restore(tour)

@@ -4,7 +4,7 @@ import pytest
 from gpu_aco import InputError, load
 from gpu_aco.problem import Metric, Problem
 
-TRIANGLE = Problem.from_points([(0, 0), (3, 0), (3, 4)], ids=[10, 20, 30])
+TRIANGLE = Problem.from_points([(0, 0), (3, 0), (3, 4)], "EUC_2D", ids=[10, 20, 30])
 
 
 def test_distance_broadcasts():
@@ -60,16 +60,28 @@ def test_lengths_are_exact_up_to_the_limit():
     edge = 2**53 - 1
     assert Problem.from_matrix(np.full((511, 511), edge)).tour_length(range(511)) == 511 * edge
     with pytest.raises(InputError, match=r"2\^62"):
-        Problem.from_matrix(np.full((513, 513), edge))
+        Problem.from_matrix(np.full((513, 513), edge), distances="tsplib")
+    assert Problem.from_matrix(np.full((513, 513), edge)).distances == "exact"
     with pytest.raises(InputError, match=r"2\^62"):
-        Problem.from_points([(0, 0), (2**52, 0)] * 512)
+        Problem.from_points([(0, 0), (2**52, 0)] * 512, "EUC_2D")
 
 
 @pytest.mark.parametrize(
     ("build", "cause"),
     [
         (lambda: Problem.from_points(np.empty((0, 2))), "no cities"),
-        (lambda: Problem.from_points([(0, 0, 0)]), "EUC_2D needs 2"),
+        (lambda: Problem.from_points([(0, 0, 0)], "EUC_2D"), "EUC_2D needs 2"),
+        (lambda: Problem.from_points(np.eye(5)), "from_matrix"),
+        (lambda: Problem.from_points([(0, 0), (1,)]), "rows of one length"),
+        (lambda: Problem.from_points([("a", "b")]), "must be numbers"),
+        (lambda: Problem.from_points([(0, 0)], "euclid"), "one of EUC_2D"),
+        (lambda: Problem.from_points([(120, 40)], "GREAT_CIRCLE"), "latitude comes first"),
+        (lambda: Problem.from_points([(0, 0), (0, 1e-200)]), "scale the values"),
+        (lambda: Problem.from_matrix([[0, -1], [1, 0]]), "not negative"),
+        (lambda: TRIANGLE.constrained(fixed=[(1, 1)]), "node 20 to itself"),
+        (lambda: TRIANGLE.constrained(fixed=[0, 1, 2]), "pairs"),
+        (lambda: TRIANGLE.constrained(start=0, end=1, fixed=[(0, 1)]), "from the start to the end too soon"),
+        (lambda: TRIANGLE.constrained(open=True, start=0, end=0), "both start and end"),
         (lambda: Problem.from_points([(0, 0)], "EXPLICIT"), "need a matrix"),
         (lambda: Problem.from_points([(0, 0)], ids=[1, 2]), "ids"),
         (lambda: Problem.from_matrix([[0, 1, 2], [1, 0, 3]]), "square"),

@@ -14,10 +14,12 @@ def free_bytes() -> int:
     return int(psutil.virtual_memory().available)
 
 
-def require(size: int, backend: str, ask_free: Callable[[], int]) -> None:
+def require(size: int, holder: str, ask_free: Callable[[], int], advice: str = "") -> None:
     """Refuses a job that would not fit, before anything is allocated for it."""
     if size > SURELY_FREE and size > (free := ask_free()):
-        raise BackendError(
-            f"this job needs {size / 1e9:.1f} GB and the {backend} backend has "
-            f"{free / 1e9:.1f} GB free; use fewer ants or elite tours, or another backend"
-        )
+        fault = f"this job needs {size / 1e9:.1f} GB of memory and {holder} has {free / 1e9:.1f} GB free"
+        raise BackendError(f"{fault}; {advice}" if advice else fault)
+
+
+def require_host(size: int, advice: str = "") -> None:
+    require(size, "this machine", free_bytes, advice)

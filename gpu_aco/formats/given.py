@@ -1,0 +1,22 @@
+"""Whatever a Python caller gives as a problem."""
+
+import os
+from typing import Any
+
+from gpu_aco import formats
+from gpu_aco.errors import InputError
+from gpu_aco.problem import Problem
+from gpu_aco.problem.problem import Distances
+
+
+def as_problem(given: Any, distances: Distances | None = None) -> Problem:
+    if isinstance(given, str | os.PathLike):
+        return formats.load(given, distances=distances)
+    if type(given).__module__.startswith("tsplib95"):
+        given = formats.from_tsplib95(given)
+    if isinstance(given, Problem):
+        return given if distances is None else given.measured(distances)
+    if not hasattr(given, "__len__"):
+        kind = type(given).__name__
+        raise InputError(f"solve takes a Problem, a path, points or a tsplib95 problem, not {kind}")
+    return Problem.from_points(given, distances=distances)
