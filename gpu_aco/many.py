@@ -125,7 +125,7 @@ def _sail(
     seconds: float | None,
     iterations: int | None,
 ) -> str:
-    """Runs colonies until a limit is reached, and says which. Each search is charged its share of the time."""
+    """Runs colonies until a limit is reached, and says which. Each search is charged its share."""
     fleet, rounds, runs = Fleet(device, graphs, seed), 0, [search.run for search in searches]
     for colony in hybrid_many.colonies(fleet.cities, settings, iterations):
         for done, _ in enumerate(hybrid_many.start(fleet, settings, colony)):

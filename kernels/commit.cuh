@@ -5,7 +5,9 @@
 #include "elite.cuh"
 #include "segments.cuh"
 
-constexpr int COMMIT_SEGMENTS = 512;  // more makes each edit dearer, fewer rewrites the arrays more often
+// More segments make each edit dearer, and fewer rewrite the arrays more often: about 4·√cities balance the two,
+// as far as a GPU's shared memory allows. When the arrays are rewritten makes no difference to the result.
+constexpr int FEWEST_COMMIT_SEGMENTS = 512, COMMIT_SEGMENTS = LANES == 1 ? 4096 : FEWEST_COMMIT_SEGMENTS;
 
 struct CommitScratch {
     Edit edit;
@@ -46,7 +48,8 @@ struct Commit {
         Edit& edit = scratch.edit;
         if (first_of(cuts, [&](int j) { return !Links(links[edit.city[2 * j]]).has(edit.city[2 * j + 1]); }) >= 0)
             return false;
-        if (segments.count + cuts > COMMIT_SEGMENTS) rewrite();
+        int balanced = greater(FEWEST_COMMIT_SEGMENTS, int(4 * square_root(tour.cities)));
+        if (segments.count + cuts > lesser(balanced, COMMIT_SEGMENTS)) rewrite();
         edit.arrange(tour, cuts, [&](int city) {
             int at = tour.position[city];
             return segments.store.segment[segments.find(at)].image(at);

@@ -13,9 +13,10 @@ def test_links_lead_to_files(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
-def test_the_python_example_runs(page, monkeypatch):
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/constraints.md"])
+def test_the_python_examples_run(page, monkeypatch):
     monkeypatch.chdir(ROOT)
     names = {}
-    exec(re.search(r"```python\n(.*?)```", Path(page).read_text(encoding="utf-8"), re.DOTALL)[1], names)
+    for example in re.findall(r"```python\n(.*?)```", Path(page).read_text(encoding="utf-8"), re.DOTALL):
+        exec(example, names)
     assert sorted(names["result"].tour) == list(range(names["result"].cities))

@@ -33,7 +33,7 @@ def kernel_names() -> set[str]:
 
 
 def solve_on(device: Device, problem: Problem, *company: Problem, **options: Any) -> tuple[Result, Machine]:
-    """`solve` on this device, or `solve_many` with company. Closes the device, and returns the machine too."""
+    """`solve` on this device, or `solve_many` with company. Closes it, and returns the machine too."""
     machines: list[Machine] = []
 
     def keeping(kind: Callable[..., Machine]) -> Callable[..., Machine]:

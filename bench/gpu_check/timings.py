@@ -51,7 +51,7 @@ def _construction(label: str, device: Device, problem: Problem, seconds: float) 
 
 
 def _proposals(label: str, device: Device, problem: Problem, seconds: float) -> Row:
-    """Followers' cycles and scouts' repairs, over the time of the rounds, in a colony that fills the device."""
+    """Followers' cycles and scouts' repairs over the rounds' time, in a colony that fills the device."""
     tours = max(LEAST_ANTS, device.width * CONSTANTS["STRETCH"] // max(problem.cities, CONSTANTS["STRETCH"]))
     _, machine = solve_on(device, problem, elite=tours, iterations=PROPOSAL_ROUNDS, time=10 * seconds)
     counts = tallies(machine)

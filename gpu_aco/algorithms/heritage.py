@@ -31,7 +31,7 @@ class Heritage(NamedTuple):
 
 
 def carried_over(heritage: Heritage, old: Neighbourhood, new: Neighbourhood, changes: Changes) -> Heritage:
-    """Tours lose the cities that are gone or have moved, and take in the missing ones where they cost least."""
+    """Tours lose the cities that have gone or moved, and take in the missing ones at least cost."""
     index = np.append(changes.staying, new.problem.cities)[old.original]
     if old.partner is not None:  # a city on a fixed edge keeps its place in the tours
         index = np.where(old.partner >= 0, np.append(changes.index, new.problem.cities)[old.original], index)

@@ -63,7 +63,7 @@ class Ring:
         return self.cities <= (3 if self.problem.symmetric else 4)
 
     def relax(self) -> Cities | None:
-        """Puts reduced costs in the place of asymmetric ones, and returns the tour that this gives, if any."""
+        """Puts reduced costs in the place of asymmetric ones, if it can, and returns a first tour."""
         if self.matrix is None or self.problem.symmetric or not 2 < len(self.matrix) <= assignment.MOST_ROWS:
             return None
         self.matrix, offset, rows = assignment.relaxed(self.matrix)
@@ -71,7 +71,7 @@ class Ring:
         return both_sides(rows)
 
     def allows(self, length: float) -> bool:
-        """Whether a tour of this length avoids the forbidden edges. One that does is within half the penalty."""
+        """Whether a tour of this length avoids the forbidden edges: then it is within half the penalty."""
         return length < 0.75 * self.penalty
 
     def distance(self, a: NDArray[np.integer], b: NDArray[np.integer]) -> NDArray[np.int64 | np.float64]:
