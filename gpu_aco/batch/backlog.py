@@ -10,6 +10,8 @@ from gpu_aco.batch.folder import Folder
 from gpu_aco.batch.jobs import Job
 from gpu_aco.batch.places import Place
 
+TRIES = 3  # of a job whose worker dies or whose GPU fails
+
 # Instances of a stack go in chunks of about this long: a crash costs little, and the bookkeeping under 1%.
 CHUNK_SECONDS = 1.0
 GROWTH = 8  # of a chunk over the last one, whose time says little while it is small
@@ -38,6 +40,14 @@ class Piece:
             or bool(self.job.request.initial)
         )
 
+    def may_run_on(self, place: Place, places: Collection[Place]) -> bool:
+        """After two failures in one place it waits for another, if there is one."""
+        return self.failed_on.count(place) < 2 or set(places) <= set(self.failed_on)
+
+    def is_hopeless(self, places: Collection[Place]) -> bool:
+        """The failures must be in several places, so that one bad GPU fails no job."""
+        return len(self.failed_on) >= TRIES and len(set(self.failed_on)) >= min(TRIES, len(places))
+
     @property
     def label(self) -> str:
         job, last = self.job, self.first + self.count - 1
@@ -57,9 +67,8 @@ class Backlog:
         yield from (*self._retries, *self._fresh)
 
     def take(self, place: Place, places: Collection[Place]) -> Piece | None:
-        """A retry waits for a worker that it has not failed on, so that one bad GPU fails no job."""
         for piece in self._retries:
-            if place not in piece.failed_on or all(other in piece.failed_on for other in places):
+            if piece.may_run_on(place, places):
                 self._retries.remove(piece)
                 break
         else:

@@ -3,7 +3,8 @@
 Each task is pinned to a Dask worker, so that the command decides on retries and resumes from the newest tour.
 """
 
-import logging
+# mypy: allow-untyped-calls
+
 import pickle
 import threading
 import uuid
@@ -23,7 +24,6 @@ from gpu_aco.errors import BackendError, InputError
 class Cluster(Executor):
     def __init__(self, address: str, tls: dict[str, str], say: Callable[[str], None]) -> None:
         """`tls` has keywords of Dask's Security; Dask's own configuration fills in the rest."""
-        logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)  # its tracebacks repeat our messages
         self._address, self._say, self._name = address, say, f"gpu-aco-{uuid.uuid4().hex}"
         if tls and "://" not in address:
             address = f"tls://{address}"
@@ -33,7 +33,7 @@ class Cluster(Executor):
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise InputError(f"cannot use the scheduler at {address}: {error}") from None
         self._surveyed: dict[str, tuple[Host, str]] = {}
-        self._running: dict[str, tuple[Place, Future]] = {}  # by key
+        self._running: dict[str, tuple[Place, Future[None]]] = {}  # by key
         self._task_ended = threading.Event()
         with suppress(KeyError):  # it has none
             say(f"dashboard: {self._client.dashboard_link}")

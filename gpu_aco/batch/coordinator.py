@@ -14,7 +14,6 @@ from gpu_aco.batch.messages import Cause, Finished, Line, Note, Task, Unfinished
 from gpu_aco.batch.places import Host, Place, Wish, plan
 from gpu_aco.errors import BackendError, InputError
 
-ATTEMPTS = 3  # of a job whose worker dies or whose GPU fails
 POLL_SECONDS = 0.2
 GRACE_SECONDS = 15.0  # for workers to hand in their tours: half of what Slurm allows after its SIGTERM
 
@@ -130,8 +129,8 @@ class Coordinator:
             return self._fail(piece, place, fault.error)
         elif fault.cause is Cause.WORKER and not self._watcher.signal:
             piece = replace(piece, failed_on=(*piece.failed_on, place))
-            if len(piece.failed_on) == ATTEMPTS:
-                return self._fail(piece, place, f"{fault.error} (tried {ATTEMPTS} times)")
+            if piece.is_hopeless(self._places):
+                return self._fail(piece, place, f"{fault.error} (tried {len(piece.failed_on)} times)")
             self._watcher.say(f"{piece.label}: {fault.error}; trying again")
         self._backlog.put_back(piece)
 

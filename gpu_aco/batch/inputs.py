@@ -23,10 +23,11 @@ class Finder:
         """`given` is relative to `base`. A name that exists is never taken for a pattern."""
         if given in ("-", ""):
             raise InputError(f"{given!r} is no file: a batch must be able to read its input again")
-        path = base / Path(given).expanduser()
+        given = os.path.expanduser(given)  # noqa: PTH111  (Path's raises for a name such as ~$book.csv)
+        path = base / given
         if os.path.lexists(path):
             return list(self._within(path, named=True))
-        if matches := glob.glob(str(Path(given).expanduser()), root_dir=base, recursive=True):  # noqa: PTH207
+        if matches := glob.glob(given, root_dir=base, recursive=True):  # noqa: PTH207
             return [file for match in sorted(matches) for file in self._within(base / match, named=False)]
         if (fetched := Path(formats.locate(given))) != Path(given):
             return [fetched]
@@ -45,7 +46,10 @@ class Finder:
     def _sifted(self, file: Path, likely: bool) -> Iterator[Path]:
         """Even a file that is named may be clutter, since the shell turns `*` into names."""
         name = file.name.lower().removesuffix(".gz")
-        if name.endswith((".tour", ".tour.npy", ".md")) or _stem(file) in NOTES:
+        if (
+            name.endswith((".tour", ".tour.npy", ".md"))
+            or name.removesuffix(".txt").removesuffix(".rst") in NOTES
+        ):
             return
         if file.name in OWN_FILES and (file.parent / RESULTS).exists():
             return

@@ -22,7 +22,7 @@ def read(path: Path) -> tuple[Options, list[Entry]]:
         shared = _lowered(tomllib.loads(read_text(path)))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"not valid TOML: {error}") from None
-    if (version := shared.pop("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
+    if str(version := shared.pop("format_version", FORMAT_VERSION)) != str(FORMAT_VERSION):
         raise InputError(f"format_version is {version!r}, and this gpu-aco reads {FORMAT_VERSION}")
     tables = _listed(shared.pop("job", [])) + _listed(shared.pop("jobs", []))
     if not tables or not all(isinstance(table, dict) for table in tables):

@@ -3,6 +3,8 @@
 A crash or a CUDA error then costs that process and not the Dask worker, and a search never holds its GIL.
 """
 
+# mypy: allow-untyped-calls
+
 import pickle
 import threading
 from importlib.metadata import version

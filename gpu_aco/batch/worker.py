@@ -33,7 +33,7 @@ def main() -> None:
         except BrokenPipeError:
             os._exit(0)
 
-    from gpu_aco import backends
+    from gpu_aco.backends.cuda import Cuda
     from gpu_aco.batch.search import perform
 
     compiled = False
@@ -42,7 +42,7 @@ def main() -> None:
         gpu = task.search.get("device")
         try:
             if gpu is not None and not compiled:  # CuPy keeps the module for the life of the process
-                backends.Cuda(gpu).close()
+                Cuda(gpu).close()
                 compiled = True
             outcome = perform(task, send, stopping.is_set)
         except Exception as error:

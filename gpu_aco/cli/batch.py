@@ -1,21 +1,11 @@
 """`gpu-aco batch`"""
 
-import json
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from gpu_aco.cli.options import search_options
 from gpu_aco.cli.reading import reading_options
-from gpu_aco.errors import BackendError, InputError
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from gpu_aco.batch.executor import Executor
-    from gpu_aco.batch.places import Wish
-
-SOME_FAILED, CUT_SHORT, SIGNALLED = 1, 3, 128
 
 TLS_FILE = click.Path(exists=True, dir_okay=False)
 HELP = {  # where solve's would mislead
@@ -70,14 +60,9 @@ def batch(
     The same command goes on where it stopped. Exit status: 0 if every job is done, 1 if any failed, 2 for
     bad usage, 3 if a full disk or a lost scheduler or GPU cut the batch short.
     """
-    from contextlib import closing
-    from pathlib import Path
-
-    from gpu_aco.batch import folder, summary
-    from gpu_aco.batch.backlog import Backlog
-    from gpu_aco.batch.coordinator import Coordinator
     from gpu_aco.cli.batch_progress import Display
     from gpu_aco.cli.batch_requests import jobs_and_wish
+    from gpu_aco.cli.batch_run import executor, run
 
     given = {name: value for name, value in options.items() if value is not None and value is not False}
     tls = {name: given.pop(name) for name in list(given) if name.startswith("tls_")}
@@ -87,48 +72,7 @@ def batch(
         raise click.UsageError(f"{'--scheduler' if out else '--out'} is empty")
     display = Display(quiet)
     jobs, wish = jobs_and_wish(inputs, given, job_options(), display.say)
-
-    with folder.opened(Path(out).expanduser(), jobs) as results:
-        backlog = Backlog(results)
-        if done := sum(job.count for job in jobs) - backlog.count:
-            display.say(f"{done} done already, {backlog.count} to go")
-        try:
-            if backlog.count:
-                with closing(_executor(scheduler, tls, wish, display.say)) as executor, display:
-                    results.prepare()
-                    Coordinator(results, backlog, executor, wish, display).run()
-            else:
-                results.prepare()
-            groups = results.summarise()
-        except (OSError, BackendError) as error:
-            cause = (
-                f"{error.filename}: {error.strerror}"
-                if isinstance(error, OSError) and error.filename
-                else error
-            )
-            display.say(f"gpu-aco: error: {cause}; the same command goes on from here", fault=True)
-            return CUT_SHORT
-    click.echo(json.dumps(summary.to_dict(groups)) if as_json else summary.table(groups))
-    if display.signal and any(group.done + group.failed < group.jobs for group in groups):
-        display.say("stopped; the same command goes on from here")
-        return SIGNALLED + display.signal
-    return SOME_FAILED if any(group.failed for group in groups) else 0
+    return run(jobs, wish, out, lambda: executor(scheduler, tls, wish, display), display, as_json)
 
 
 batch.params += job_options()
-
-
-def _executor(
-    scheduler: str | None, tls: dict[str, str], wish: "Wish", say: "Callable[[str], None]"
-) -> "Executor":
-    if scheduler is None:
-        from gpu_aco.batch.local import Local
-
-        local = Local()
-        wish.check(*local.hosts())
-        return local
-    try:
-        from gpu_aco.batch.cluster import Cluster
-    except ModuleNotFoundError as error:
-        raise InputError(f'--scheduler needs {error.name}: pip install "gpu-aco[cluster]"') from None
-    return Cluster(scheduler, tls, say)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 FIRST_SECONDS = 1.0  # a batch that ends sooner shows nothing
 REDRAW_SECONDS, LOG_SECONDS = 0.5, 60.0  # on a terminal, and in a file
 ECHO_SECONDS = 1.0  # `timeout` and some shells deliver one signal twice
+SIGNALLED = 128  # plus the signal's number is the exit status, as a shell reports it
 
 
 class Display:
@@ -89,7 +90,7 @@ class Display:
         if self.signal is None:
             self.signal, self._signalled_at = number, time.monotonic()
         elif time.monotonic() > self._signalled_at + ECHO_SECONDS:
-            raise SystemExit(128 + number)
+            raise SystemExit(SIGNALLED + number)
 
 
 def _doing(place: Place, running: Running | None) -> str:

@@ -23,6 +23,7 @@ class Lab:
             "PYTHONPATH": os.pathsep.join([str(HERE / "stand_in"), str(HERE.parent.parent)]),
             "STAND_IN_LOG": str(self._log),
             "CUDA_VISIBLE_DEVICES": "",
+            "PYTHONDONTWRITEBYTECODE": "",  # these tests start over a hundred interpreters
         }
         self._started = []
 

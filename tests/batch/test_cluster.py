@@ -17,7 +17,7 @@ LOOPBACK = "--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0"
 
 
 def cluster(lab, workers, *options):
-    """Dask runs in a folder of its own, and is told no path of the batch."""
+    """Dask runs in a folder of its own, from which stand_in/ hides the batch's files."""
     elsewhere, file = lab.path / "elsewhere", lab.path / "elsewhere/scheduler.json"
     elsewhere.mkdir()
     quietly = {"cwd": elsewhere, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -47,7 +47,7 @@ def test_a_cluster_survives_a_killed_worker_a_killed_command_and_a_lost_schedule
     arguments = "m.toml", "--scheduler", facts["address"]
     command = lab.start(*arguments)
     lab.until(lambda: len(lab.lines()) == 5 and lab.saved())
-    assert "Dask: Status" in page(facts, "/status")
+    assert "bokeh" in page(facts, "/status")
     lab.until(lambda: json.loads(page(facts, "/json/counts.json"))["processing"] == 1)
     everyone = [scheduler, *workers, command]
     assert {each.laddr.ip for process in everyone for each in process.net_connections()} == {"127.0.0.1"}

@@ -5,11 +5,26 @@ import os
 import pty
 import re
 import shutil
+import sys
 from contextlib import suppress
 
 import pytest
 
 import gpu_aco
+from gpu_aco.cli.batch import batch
+
+
+@pytest.fixture
+def refused(lab, monkeypatch):
+    """The message, from within this process."""
+    monkeypatch.chdir(lab.path)
+
+    def run(*arguments):
+        with pytest.raises(gpu_aco.InputError) as error:
+            batch.main([*map(str, arguments), "--out", "out"], standalone_mode=False)
+        return str(error.value)
+
+    return run
 
 
 def test_a_line_has_what_solve_says_and_where_it_came_from(lab):
@@ -111,18 +126,23 @@ def test_a_manifest_gives_each_job_its_settings(lab):
         ("[[job]]\ninput = 'a.tsp'\niterations = 1.5", ["m.toml"], "job 1: iterations: '1.5'"),
     ],
 )
-def test_bad_usage_is_refused_before_anything_is_written(lab, manifest, arguments, words):
+def test_bad_usage_is_refused_before_anything_is_written(lab, refused, manifest, arguments, words):
     lab.problem("a.tsp")
     lab.write("m.toml", manifest)
-    assert words in lab.refusal(*arguments)
+    assert words in refused(*arguments)
     assert not lab.out.exists()
 
 
 @pytest.mark.parametrize("name", ["results.jsonl", "summary.csv"])
-def test_the_users_own_files_are_not_overwritten(lab, name):
+def test_the_users_own_files_are_not_overwritten(lab, refused, name):
     mine = lab.write(f"out/{name}", "my own")
-    assert name in lab.refusal(lab.problem("a.tsp"))
+    assert name in refused(lab.problem("a.tsp"))
     assert mine.read_text() == "my own"
+
+
+def test_a_missing_extra_is_named(lab, refused, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    assert "gpu-aco[cluster]" in refused(lab.problem("a.tsp"), "--scheduler", "127.0.0.1:0")
 
 
 def test_a_terminal_shows_jobs_done_time_left_and_each_device(lab, endless):

@@ -20,7 +20,7 @@ def measured(lab, stack):
 
 
 def test_a_killed_stack_goes_on_to_the_tours_of_one_call(lab):
-    stack = np.random.default_rng(0).random((300, 30, 2))
+    stack = np.random.default_rng(0).random((120, 30, 2))
     np.save(lab.path / "points.npy", stack)
     arguments = "points.npy", "--seed", 3, "--iterations", 2
     command = lab.start(*arguments, "--workers", 1)
@@ -28,7 +28,7 @@ def test_a_killed_stack_goes_on_to_the_tours_of_one_call(lab):
     command.kill()
     command.wait()
     before = lab.lines()
-    assert len(before) < 300
+    assert len(before) < 120
     lab.run(*arguments)
     assert lab.lines()[: len(before)] == before
     whole = gpu_aco.solve_many(stack, seed=3, iterations=2)

@@ -26,6 +26,14 @@ def watch_sockets(event, arguments):
             raise OSError(f"the tests use loopback only, not {host}")
 
 
+def hide_files(event, arguments):
+    """A remote worker has no part in the batch's file system."""
+    if event == "open" and isinstance(arguments[0], str | Path):
+        path = Path(arguments[0]).absolute()
+        if path.is_relative_to(LOG.parent) and path.suffix in (".tsp", ".tour", ".jsonl", ".tmp"):
+            raise FileNotFoundError(path)
+
+
 def visible():
     """As the driver reads the variable: numbers or UUIDs, up to the first that names no GPU."""
     every, seen = list(GPUS), []
@@ -78,7 +86,7 @@ def fit_gpus(backends):
                 raise BackendError("GPU failed: an illegal memory access")
             super().launch(*arguments)
 
-    backends.Cuda = Gpu
+    backends.Cuda = backends.cuda.Cuda = Gpu
 
 
 class Patcher:
@@ -99,6 +107,8 @@ def open_library(name, *arguments, real=ctypes.CDLL, **options):
 
 
 sys.addaudithook(watch_sockets)
+if Path.cwd().name == "elsewhere":
+    sys.addaudithook(hide_files)
 sys.meta_path.insert(0, Patcher())
 if GPUS:
     ctypes.CDLL = open_library

@@ -1,0 +1,63 @@
+"""Runs the jobs of `gpu-aco batch`, prints the summary and chooses the exit status."""
+
+import json
+import logging
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from gpu_aco.batch import folder, summary
+from gpu_aco.batch.backlog import Backlog
+from gpu_aco.batch.coordinator import Coordinator
+from gpu_aco.batch.executor import Executor
+from gpu_aco.batch.jobs import Job
+from gpu_aco.batch.local import Local
+from gpu_aco.batch.places import Wish
+from gpu_aco.cli.batch_progress import SIGNALLED, Display
+from gpu_aco.errors import BackendError, InputError
+
+SOME_FAILED, CUT_SHORT = 1, 3
+RESUME = "the same command goes on from here"
+
+
+def run(
+    jobs: list[Job], wish: Wish, out: str, connect: Callable[[], Executor], display: Display, as_json: bool
+) -> int:
+    """A batch that is already done needs no GPU and no scheduler."""
+    with folder.opened(Path(out), jobs) as results:
+        backlog = Backlog(results)
+        if done := sum(job.count for job in jobs) - backlog.count:
+            display.say(f"{done} done already, {backlog.count} to go")
+        try:
+            with closing(connect() if backlog.count else Local()) as workers, display:
+                results.prepare()
+                Coordinator(results, backlog, workers, wish, display).run()
+            groups = results.summarise()
+        except (OSError, BackendError) as error:
+            cause = (
+                f"{error.filename}: {error.strerror}"
+                if isinstance(error, OSError) and error.filename
+                else error
+            )
+            display.say(f"gpu-aco: error: {cause}; {RESUME}", fault=True)
+            return CUT_SHORT
+    click.echo(json.dumps(summary.to_dict(groups)) if as_json else summary.table(groups))
+    if display.signal and any(group.done + group.failed < group.jobs for group in groups):
+        display.say(f"stopped; {RESUME}")
+        return SIGNALLED + display.signal
+    return SOME_FAILED if any(group.failed for group in groups) else 0
+
+
+def executor(scheduler: str | None, tls: dict[str, str], wish: Wish, display: Display) -> Executor:
+    if scheduler is None:
+        local = Local()
+        wish.check(*local.hosts())
+        return local
+    try:
+        from gpu_aco.batch.cluster import Cluster
+    except ModuleNotFoundError as error:
+        raise InputError(f'--scheduler needs {error.name}: pip install "gpu-aco[cluster]"') from None
+    logging.disable()  # Dask logs a traceback for each fault that is reported here in one line
+    return Cluster(scheduler, tls, display.say)
