@@ -2,7 +2,6 @@
 
 import io
 import math
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,14 +12,14 @@ from gpu_aco.errors import InputError
 from gpu_aco.formats import columns, matrices
 from gpu_aco.formats.loaded import Loaded
 from gpu_aco.formats.numbers import node_ids
-from gpu_aco.problem import Metric, Problem
+from gpu_aco.problem import Problem
 from gpu_aco.problem.problem import Distances
 
 
 def to_loaded(
     data: bytes,
     name: str,
-    option: str | Sequence[str | int] | None,
+    option: columns.Option | None,
     matrix: bool,
     distances: Distances | None,
 ) -> Loaded:
@@ -31,13 +30,12 @@ def to_loaded(
     if not option and matrices.looks_square(array):
         raise InputError(f"a {rows} × {rows} array may hold distances or points; give --matrix or --columns")
     roles = columns.by_option(option, (), width, range(width)) if option else {}
-    axes = [roles[axis] for axis in columns.axes_of(roles)]
+    axes = list(columns.axes(roles))
     if not axes and (roles or width not in (2, 3)):
         raise InputError(f"the array's {width} columns are neither points nor a square; {columns.advice(())}")
     points = array[:, axes] if axes else array
     ids = node_ids(array[:, roles["id"]].astype(np.float64)) if "id" in roles else None
-    metric = Metric.GREAT_CIRCLE if "lat" in roles else None
-    return Loaded(Problem.from_points(points, metric, name=name, ids=ids, distances=distances))
+    return Loaded(Problem.from_points(points, columns.metric(roles), name=name, ids=ids, distances=distances))
 
 
 def _array(data: bytes) -> NDArray[Any]:

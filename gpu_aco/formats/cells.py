@@ -10,7 +10,7 @@ MISSING = BLANK | UNKNOWN
 
 _NUMBER = re.compile(r"(?i)[-+−]?(?:(?:\d++[.,]?\d*+|[.,]\d++)(?:e[-+]?\d++)?|inf|infinity|∞|nan)")
 _DIGITS_AND_MARKS = re.compile(r"[-+−(]?[.,]?\d[-\d\s.,'°)]*+")
-_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2},\d{3}")
+_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 
 
 def is_number(cell: str) -> bool:
@@ -22,11 +22,11 @@ def is_name(cell: str) -> bool:
     return not (cell in MISSING or is_number(cell) or _DIGITS_AND_MARKS.fullmatch(cell))
 
 
-def comma_evidence(cells: Iterable[str]) -> str | None:
-    """A number with a comma, if there is one; by choice, one in which it cannot separate thousands."""
+def evidence_of(mark: str, cells: Iterable[str]) -> str | None:
+    """A number with the mark, if there is one; by choice, one in which it cannot separate thousands."""
     evidence = None
     for cell in cells:
-        if "," in cell and is_number(cell := cell.strip()):
+        if mark in cell and is_number(cell := cell.strip()):
             if not may_be_thousands(cell):
                 return cell
             evidence = evidence or cell
@@ -37,10 +37,15 @@ def may_be_thousands(cell: str) -> bool:
     return bool(_THOUSANDS.fullmatch(cell))
 
 
+def with_points(text: str) -> str:
+    """For decimal commas. A point beside them may separate thousands, so it spoils its number."""
+    return text.replace(".", ";").replace(",", ".")
+
+
 def value(decimal_comma: bool, blank: float, cell: str) -> float:
-    """Raises ValueError for text, and for the other decimal mark, which may separate thousands."""
+    """Raises ValueError for text."""
     if decimal_comma:
-        cell = cell.replace(".", ";").replace(",", ".")
+        cell = with_points(cell)
     try:
         return float(cell)
     except ValueError:

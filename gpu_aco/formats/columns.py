@@ -2,15 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from gpu_aco.errors import InputError
 from gpu_aco.formats.text import quoted
+from gpu_aco.problem import Metric
 
 Roles = dict[str, int]  # from a key of HEADINGS to a column
+Option = str | Sequence[str | int]  # as typed, or already cut at the commas
 Header = Sequence[str]  # empty for a table that has none
 
-AXES = (("lat", "lon"), ("x", "y", "z"), ("x", "y"))  # in order of preference
+AXES = (("lat", "lon"), ("x", "y", "z"), ("x", "y"))
 HEADINGS = {
     "lat": r"lat|latitud[a-z]*|breite(ngrad)?",
     "lon": r"lon|lng|long|longitud[a-z]*|länge(ngrad)?",
@@ -21,6 +23,7 @@ HEADINGS = {
     "label": r"name|label|title|city|town|place|location|address|stop",
 }
 MOST_LISTED = 12  # headings in a message of one line
+_FORMS = "it takes columns of numbers for x,y or x,y,z or lat,lon, and at most one id and one label"
 
 
 def words(heading: str) -> list[str]:
@@ -42,22 +45,28 @@ def mentioning(role: str, header: Header) -> list[int]:
     ]
 
 
-def axes_of(roles: Roles) -> tuple[str, ...]:
-    return next((axes for axes in AXES if all(axis in roles for axis in axes)), ())
+def axes(roles: Roles) -> tuple[int, ...]:
+    """The columns of the coordinates, in a problem's order; none until all are known."""
+    return next((tuple(map(roles.__getitem__, names)) for names in AXES if roles.keys() >= set(names)), ())
 
 
-def by_heading(header: Header, numeric: Sequence[int]) -> Roles:
+def metric(roles: Roles) -> Metric | None:
+    return Metric.GREAT_CIRCLE if "lat" in roles else None
+
+
+def by_heading(header: Header, numeric: Container[int]) -> Roles:
     """The coordinates, if the headings name any."""
-    for find in called, mentioning:
+    of_numbers = [heading if at in numeric else "" for at, heading in enumerate(header)]
+    for find, headings in (called, header), (mentioning, of_numbers):
         for first, second in ("lat", "lon"), ("x", "y"):
-            ones, others = find(first, header), find(second, header)
+            ones, others = find(first, headings), find(second, headings)
             if len(ones) == len(others) == 1 and ones != others:
                 # A height is named like its x, which `z_score` is not.
                 like_x = [word.replace("x", "z") for word in words(header[ones[0]])]
                 heights = [
-                    at for at in mentioning("z", header) if first == "x" and words(header[at]) == like_x
+                    at for at in mentioning("z", of_numbers) if first == "x" and words(header[at]) == like_x
                 ]
-                height = {"z": heights[0]} if heights and heights[0] in numeric else {}
+                height = {"z": heights[0]} if heights else {}
                 return {first: ones[0], second: others[0], **height}
             if ones and others:
                 raise InputError(f"several columns could be {first} and {second}; {advice(header)}")
@@ -67,12 +76,11 @@ def by_heading(header: Header, numeric: Sequence[int]) -> Roles:
     return {}
 
 
-def by_option(option: str | Sequence[str | int], header: Header, width: int, numeric: Sequence[int]) -> Roles:
+def by_option(option: Option, header: Header, width: int, numeric: Sequence[int]) -> Roles:
     """Each entry is a column, or `role=column`."""
     entries = [str(entry).strip() for entry in (option.split(",") if isinstance(option, str) else option)]
-    if not header and all(
-        "=" not in entry and _role(entry) for entry in entries
-    ):  # the header that the file lacks
+    if not header and all("=" not in entry and _role(entry) for entry in entries):
+        # They are the header that the file lacks.
         places = range(width) if len(entries) == width else numeric
         if len(entries) != len(places):
             raise InputError(
@@ -91,7 +99,7 @@ def by_option(option: str | Sequence[str | int], header: Header, width: int, num
         if role is None or role in roles or column in roles.values():
             raise InputError(f"--columns has one entry too many at {quoted(entry)}; {_FORMS}")
         roles[role] = column
-    if roles.keys() - {"id", "label"} != set(axes_of(roles)):
+    if len(roles.keys() - {"id", "label"}) != len(axes(roles)):
         found = ", ".join(f"{role}={column + 1}" for role, column in roles.items())
         raise InputError(f"--columns comes to {found}; {_FORMS}")
     return roles
@@ -102,9 +110,6 @@ def advice(header: Header) -> str:
         return "number the coordinates, as in --columns 2,3 or --columns lat=2,lon=3"
     listed = ", ".join(map(quoted, header[:MOST_LISTED])) + ", ..." * (len(header) > MOST_LISTED)
     return f"pick the coordinates with --columns, out of {listed}"
-
-
-_FORMS = "it takes columns of numbers for x,y or x,y,z or lat,lon, and at most one id and one label"
 
 
 def _role(heading: str) -> str | None:

@@ -13,7 +13,7 @@ MAX_COLUMNS = 100_000  # three times the side of the largest matrix that a file 
 
 def widths(records: list[str]) -> Ints:
     cells = counts(records, GAP) + 1
-    if cells.max() > MAX_COLUMNS:
+    if cells.max(initial=0) > MAX_COLUMNS:
         raise InputError(f"a row has {cells.max()} cells, and the limit is {MAX_COLUMNS}")
     return cells
 
@@ -39,7 +39,8 @@ def titles(records: list[str], lines: Ints, filled: Ints) -> int:
         set_apart = bool(lines[at + 1] > lines[at] + 1)
         if (len(words) == 1 and count == at) or (header_follows and narrow + numbers_follow + set_apart >= 2):
             count = at + 1
-    counts_the_rest = width > 1 and records[count].strip() == str(len(records) - count - 1)
+    rest = len(records) - count - 1
+    counts_the_rest = width > 1 and rest > 0 and records[count].strip() == str(rest)
     return count + counts_the_rest
 
 

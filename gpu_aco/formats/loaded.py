@@ -1,5 +1,6 @@
 """A problem together with what its file says beyond the numbers, so that a route can be written in kind."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -81,7 +82,7 @@ class Loaded:
 
         with faults_of(path):
             text = read_text(path)
-            if text.lstrip().startswith("{"):
+            if re.match(r'\s*\{\s*"', text):
                 return geojson.parse_route(text, self.problem)
             try:
                 return tours.parse_route(text, self.problem)

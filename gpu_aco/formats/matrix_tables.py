@@ -1,5 +1,7 @@
 """A table of distances, from the row's city to the column's, with or without labels on either side."""
 
+import re
+
 import numpy as np
 
 from gpu_aco.errors import InputError
@@ -26,9 +28,8 @@ def to_loaded(table: Table, name: str, distances: Distances | None) -> Loaded:
         places = _in_row_order(table.header, labels)
     matrices.require_memory(cities**2)
     weights = _whole(table.numbers(places, blank=np.inf))
-    numbered = bool(labels) and all(
-        label.isascii() and label.isdigit() and len(label) < 16 for label in labels
-    )
+    table.check_thousands(places)
+    numbered = bool(labels) and all(re.fullmatch("[0-9]{1,15}", label) for label in labels)
     if above != beside and all(map(is_number, labels)) and not matrices.has_void_diagonal(weights):
         raise InputError(
             f"a matrix is square, but this one has {cities + above} rows and {table.width} columns"

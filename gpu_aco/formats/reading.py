@@ -4,6 +4,7 @@ The readers of tables and arrays are imported on use: a TSPLIB file's time limit
 """
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
@@ -86,7 +87,7 @@ def _parse(data: bytes, name: str, columns: Columns, matrix: bool, distances: Di
 
     from gpu_aco.formats import matrix_tables, point_tables, table
 
-    if text[:100].lstrip().startswith(("<!", "<?", "<html", "{")):
+    if re.match(r'(?i)\s*(<[!?]|<html|\[?\s*\{\s*")', text[:100]):
         raise InputError("this is HTML, XML or JSON, not a TSPLIB file or a table")
     if matrix:
         return matrix_tables.to_loaded(table.parse_table(text, encoding, header=False), name, distances)

@@ -8,6 +8,7 @@ import csv
 import re
 from collections import Counter
 from itertools import islice, repeat
+from operator import add
 
 import numpy as np
 
@@ -57,30 +58,33 @@ def _votes(lines: list[str], separator: str) -> int:
 def split(text: str, separator: str) -> tuple[list[str], Ints]:
     """The records, blank ones included, and the line on which each starts."""
     for mark in ("\0", "\x1a", "\ufeff", GAP, BREAK):  # editors and exports leave the first three
-        text = text.replace(mark, "")
-    if '"' in text:
-        records = _unquoted(text, separator)
-        heights = counts(records, BREAK) + 1
-        return records, np.cumsum(heights) - heights + 1
+        if mark in text:  # a search is several times as fast as a replacement that finds nothing
+            text = text.replace(mark, "")
     if separator == SPACES:
-        records = list(map(GAP.join, map(str.split, text.split("\n"))))
-    else:
-        records = text.replace(separator, GAP).split("\n")
+        text = text.replace("\t", SPACES).replace("\N{NO-BREAK SPACE}", SPACES)
+    if '"' in text:
+        return _unquoted(text, separator)
+    if separator == SPACES:
+        while "  " in text:
+            text = text.replace("  ", " ")
+        text = text.replace("\n ", "\n").lstrip(" ")
+    records = text.replace(separator, GAP).split("\n")
     return records, np.arange(1, len(records) + 1)
 
 
-def _unquoted(text: str, separator: str) -> list[str]:
-    if separator == SPACES:
-        text = text.replace("\t", SPACES)
-    lines = (line + "\n" for line in text.split("\n"))
+def _unquoted(text: str, separator: str) -> tuple[list[str], Ints]:
+    lines = map(add, text.split("\n"), repeat("\n"))
     # Strict, since a stray quote would otherwise swallow the rows up to the next one.
     rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     records: list[str] = []
     try:
-        records.extend(GAP.join(row).replace("\n", BREAK) for row in rows)
+        records.extend(map(GAP.join, rows))
     except csv.Error:
-        line = len(records) + int(counts(records, BREAK).sum()) + 1
+        line = len(records) + int(counts(records, "\n").sum()) + 1
         raise InputError(
             f'line {line}: a cell opens with a quote and does not end with one; write a quote in a cell as ""'
         ) from None
-    return records
+    if rows.line_num == len(records):
+        return records, np.arange(1, len(records) + 1)
+    heights = counts(records, "\n") + 1
+    return [record.replace("\n", BREAK) for record in records], np.cumsum(heights) - heights + 1

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import chain, compress, repeat
-from operator import itemgetter
+from itertools import chain, repeat
+from operator import indexOf, itemgetter
 
 import numpy as np
 
@@ -18,10 +18,10 @@ from gpu_aco.formats.records import BREAK, GAP, cells_of, find_separator, split
 from gpu_aco.formats.text import Source, decode, faults_of, quoted, read_bytes
 from gpu_aco.problem.metrics import Floats, Ints
 
-SAMPLE_CELLS = 10_000  # that tell columns of numbers from columns of text, in a few milliseconds
+SAMPLE_CELLS = 2_000  # that tell columns of numbers from columns of text, in a few milliseconds
 
 # Above the table: Excel's line that names the separator, and remarks, of which the last may be a header.
-_PREAMBLE = re.compile(r'(?i)[\s\ufeff]*?(?:"?sep=(?P<sep>[^\w\n"])"?\W*?\n)?(?:\s*+#(?P<remark> .*|)\n)*+')
+_PREAMBLE = re.compile(r'(?i)(?:[\s\ufeff]*+"?sep=(?P<sep>[^\w\n"])"?\W*?\n)?(?:\s*+#(?P<remark> .*|)\n)*+')
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,14 +55,18 @@ class Table:
 
     def numbers(self, columns: Sequence[int], blank: float = math.nan) -> Floats:
         """(rows, columns), with `blank` for an empty cell and NaN for `?` or `NA`. Other text is refused."""
+        quickly = partial(np.loadtxt, delimiter=GAP, usecols=columns, comments=None, ndmin=2)
         with suppress(ValueError):
-            return np.loadtxt(self.records, delimiter=GAP, usecols=columns, comments=None, ndmin=2)
-        comma, values = self._has_decimal_commas(columns), array("d")
+            return quickly(self.records)
+        if comma := self._has_mark(",", columns, in_doubt=self.separator != ";"):
+            with suppress(ValueError):
+                return quickly(map(cells.with_points, self.records))
+        values = array("d")
         try:
             values.extend(map(partial(cells.value, comma, blank), self._cells(columns)))
         except ValueError:
             row, at = divmod(len(values), len(columns))
-            marks = re.fullmatch(r"[-+\d\s]*+[.,'][\d\s.,']*", self.row(row)[columns[at]])
+            marks = re.fullmatch(r"[-+]?\d[\d\s.,']*", self.row(row)[columns[at]])
             advice = "; use one decimal mark throughout, and no thousands separator" if marks else ""
             raise self.fault(row, columns[at], f"is not a number{advice}") from None
         return np.frombuffer(values).reshape(len(self), len(columns))
@@ -90,6 +94,11 @@ class Table:
             if sum(map(cells.is_number, texts)) >= max(1, sum(map(cells.is_name, texts)))
         ]
 
+    def check_thousands(self, columns: Sequence[int]) -> None:
+        """Spreadsheets use semicolons where the comma is the decimal mark, and 1.234 is over a thousand."""
+        if self.separator == ";":
+            self._has_mark(".", columns, in_doubt=True)
+
     def fault(self, row: int, column: int, what: str) -> InputError:
         cell = quoted(text) if (text := self.row(row)[column]) else "the empty cell"
         return InputError(f"line {self.lines[row]}: {cell} in column {self.name(column)} {what}")
@@ -104,16 +113,15 @@ class Table:
         picked = map(itemgetter(*columns), map(str.split, self.records, repeat(GAP)))
         return chain.from_iterable(picked) if len(columns) > 1 else picked
 
-    def _has_decimal_commas(self, columns: Sequence[int]) -> bool:
-        if not any("," in record for record in self.records):
+    def _has_mark(self, mark: str, columns: Sequence[int], in_doubt: bool) -> bool:
+        """Whether the numbers have this decimal mark. `in_doubt` refuses one that may separate thousands."""
+        if not any(mark in record for record in self.records):
             return False
-        evidence = cells.comma_evidence(self._cells(columns))
-        # Spreadsheets separate by semicolons where the comma is the decimal mark.
-        if evidence and self.separator != ";" and cells.may_be_thousands(evidence):
-            row, at = divmod([cell.strip() for cell in self._cells(columns)].index(evidence), len(columns))
-            raise self.fault(
-                row, columns[at], "may have a decimal comma or a thousands separator; use neither"
-            )
+        evidence = cells.evidence_of(mark, self._cells(columns))
+        if evidence and in_doubt and cells.may_be_thousands(evidence):
+            row, at = divmod(indexOf(map(str.strip, self._cells(columns)), evidence), len(columns))
+            advice = "remove thousands separators, or add a 0 to one fraction"
+            raise self.fault(row, columns[at], f"may be a fraction or in the thousands; {advice}")
         return evidence is not None
 
 
@@ -141,14 +149,14 @@ def parse_table(text: str, encoding: str = "utf_8", header: bool | None = None) 
 
 def _rows(records: list[str], lines: Ints) -> tuple[int, list[str], Ints]:
     """The width, and the records of the table proper, each with that many cells."""
-    written, records = layout.widths(records), list(map(str.rstrip, records))
-    kept = np.fromiter(map(bool, records), bool, len(records))
-    if not kept.any():
+    written, trimmed = layout.widths(records), list(map(str.rstrip, records))
+    filled = written if trimmed == records else layout.widths(trimmed)
+    kept = np.flatnonzero(np.frombuffer(bytes(map(bool, trimmed)), bool))
+    if not (records := list(filter(None, trimmed))):
         raise InputError("the file is empty")
-    records, lines, written = list(compress(records, kept.tolist())), lines[kept], written[kept]
-    filled = layout.widths(records)
-    top = layout.titles(records, lines, filled)
-    records, lines, written, filled = records[top:], lines[top:], written[top:], filled[top:]
+    top = layout.titles(records, lines[kept], filled[kept])
+    del records[:top]
+    lines, written, filled = (figures[kept[top:]] for figures in (lines, written, filled))
     if layout.lacks_corner(records, filled):
         records[0], filled[0] = GAP + records[0], filled[0] + 1
     width = layout.checked_width(records, lines, written, filled)

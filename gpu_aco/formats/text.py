@@ -22,7 +22,7 @@ MAX_EXPANSION = 100  # instances shrink 2 to 5 times under gzip, and a file of o
 FREE_EXPANSION_BYTES = 32 << 20  # on top of that, so that small files may expand by any factor
 # The peak while reading, fitted to files of ten million points.
 TEXT_COPIES = 5
-LINE_BYTES = 100
+LINE_BYTES = 120
 _CHUNK_BYTES = 1 << 20
 
 
