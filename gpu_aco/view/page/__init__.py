@@ -1,0 +1,1 @@
+"""The live page of `gpu-aco serve`. Needs aiohttp."""

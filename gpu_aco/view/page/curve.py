@@ -1,0 +1,45 @@
+"""The page's charts: one clock and one count across changes of cities, which each begin a new search."""
+
+import math
+
+import numpy as np
+
+from gpu_aco.problem.metrics import Floats
+from gpu_aco.result import Progress, Result
+
+LEVELS = 300  # of time and of length: rows that share both are a pixel or two apart
+
+
+class Curve:
+    """Rows of seconds, length, branching factor and whether the search began anew: see static/chart.js."""
+
+    def __init__(self) -> None:
+        self.seconds, self.iterations, self.length = 0.0, 0, math.inf
+        self.branching: float | None = None
+        self._before, self._anew = (0.0, 0), False
+        self._rows: list[list[float]] = []
+
+    @property
+    def own_iterations(self) -> int:
+        """Of the present search."""
+        return self.iterations - self._before[1]
+
+    def begin_anew(self) -> None:
+        self._before, self._anew = (self.seconds, self.iterations), bool(self._rows)
+
+    def note(self, report: Progress | Result) -> None:
+        self.seconds, self.iterations = self._before[0] + report.seconds, self._before[1] + report.iterations
+        self._rows.append([self.seconds, report.length, self.branching or math.nan, self._anew])
+        self.length, self._anew = report.length, False
+
+    def thinned(self) -> Floats:
+        """Also forgets the rows left out, so that a run of any duration takes the same room."""
+        rows = np.array(self._rows, float).reshape(-1, 4)
+        if len(rows) > LEVELS:
+            cells = np.floor(
+                LEVELS * (rows[:, :2] - rows[0, :2]) / np.maximum(np.ptp(rows[:, :2], axis=0), 1e-300)
+            )
+            keep = np.r_[True, np.diff(cells[:-1], axis=0).any(axis=1), True]
+            rows = rows[keep | (rows[:, 3] > 0)]
+            self._rows = rows.tolist()
+        return rows

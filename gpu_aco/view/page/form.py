@@ -1,0 +1,77 @@
+"""The page's form: its fields come from the solver's own options, and so do the checks of their values."""
+
+from contextlib import suppress
+from dataclasses import fields
+from typing import Any
+
+from gpu_aco import method, settings
+from gpu_aco.errors import InputError
+from gpu_aco.settings import Option
+from gpu_aco.view.page.cities import LAYOUTS
+
+SECONDS = 30  # unless another is given: long enough to watch, and a forgotten tab holds no GPU for long
+LIMITS = "time", "iterations", "target"
+
+_ALGORITHM = Option("algorithm", str, "The search to run.", choices=tuple(settings.ALGORITHMS))
+_PACE = Option("pace", float, "Slows the search to this many iterations a second, to watch it.", least=0.1)
+_DEFAULT_ALGORITHM = method.Method.chosen(None, {}, compiled=True).algorithm.name
+_COMMON = (  # an option, its label, and what a blank stands for
+    (_ALGORITHM, "algorithm", _DEFAULT_ALGORITHM),
+    (method._OPTIONS["backend"], "backend", "auto"),
+    (method._OPTIONS["time"], "time limit, seconds", SECONDS),
+    (method._OPTIONS["iterations"], "iteration limit", "none"),
+    (method._OPTIONS["target"], "target length", "none"),
+    (method._OPTIONS["seed"], "seed", "random"),
+    (_PACE, "iterations a second", "full speed"),
+)
+_LABELS = {  # where the setting's own name says little
+    "alpha": "α, pheromone weight",
+    "beta": "β, nearness weight",
+    "rho": "ρ, evaporation",
+    "tau0": "τ0, initial pheromone",
+    "deposit": "Q, deposit weight",
+    "tau_max": "τmax, upper bound",
+    "tau_min": "τmin, lower bound",
+    "tau_ratio": "τmin / τmax",
+    "xi": "ξ, local update",
+    "rho2": "ρ2, on runners-up",
+}
+_OPTIONS = {option.name: option for option in (*(each[0] for each in _COMMON), *settings.options())}
+
+
+def description() -> dict[str, Any]:
+    common = [option._asdict() | {"label": label, "blank": blank} for option, label, blank in _COMMON]
+    own = [
+        each._asdict() | {"label": _LABELS.get(each.name, each.name.replace("_", " ")), "own": True}
+        for each in settings.options()
+    ]
+    shown = "name", "help", "choices", "label", "blank", "own"
+    return {
+        "fields": [{key: field.get(key) for key in shown} for field in common + own],
+        "algorithms": {
+            name: {setting.name: setting.default for setting in fields(kind)}
+            for name, kind in settings.ALGORITHMS.items()
+        },
+        "layouts": list(LAYOUTS),
+    }
+
+
+def typed(option: Option, text: Any) -> Any:
+    """The checked value of what a user typed."""
+    with suppress(ValueError):  # the check then says what was wanted
+        text = option.type(str(text))
+    return option.checked(text)
+
+
+def checked(texts: dict[str, Any], machine: dict[str, Any]) -> dict[str, Any]:
+    if unknown := texts.keys() - _OPTIONS.keys():
+        raise InputError(f"the form has no field {min(unknown)!r}")
+    values = {name: typed(_OPTIONS[name], text) for name, text in texts.items()}
+    own = {name: value for name, value in values.items() if name not in (each[0].name for each in _COMMON)}
+    method.check_options(backend=values.get("backend"), **machine)
+    method.Method.chosen(values.get("algorithm"), own, compiled=values.get("backend") != "numpy")
+    return values
+
+
+def for_solver(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if name not in (*LIMITS, _PACE.name)}

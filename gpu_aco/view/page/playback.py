@@ -1,0 +1,107 @@
+"""Start, pause and step: one search, cut into slices between the user's commands."""
+
+import math
+import time
+from collections.abc import Callable
+from typing import Any
+
+from gpu_aco.problem import Problem
+from gpu_aco.problem.metrics import Ints
+from gpu_aco.result import Progress
+from gpu_aco.solver import Solver
+from gpu_aco.view.page import form
+from gpu_aco.view.page.screen import Screen, explained
+
+
+class Playback:
+    """`state` is ready, running, paused or finished. Limits count from the last start or change."""
+
+    def __init__(self, screen: Screen, values: dict[str, Any], machine: dict[str, Any]) -> None:
+        self.screen, self.values, self.machine = screen, values, machine
+        self.solver: Solver | None = None
+        self.tour: Ints | None = None  # as of the last slice
+        self.state, self._stepping, self._due, self._from = "ready", False, 0.0, (0.0, 0)
+
+    @property
+    def rest(self) -> float | None:
+        """Seconds until the next slice, if there is to be one."""
+        return max(0.0, self._due - time.monotonic()) if self.state == "running" else None
+
+    def load(self, problem: Problem | None, tour: Ints | None = None) -> None:
+        """A new search, from a tour or from nothing."""
+        options = form.for_solver(self.values) | self.machine
+        solver = Solver(problem, initial_tour=tour, **options) if problem else None
+        self.close()
+        self.solver, self.tour = solver, tour
+        if tour is None:
+            self.state = "ready"
+            self.screen.wipe()
+        self.screen.curve.begin_anew()
+
+    def go(self, stepping: bool = False) -> None:
+        if self.solver:
+            if self.state in ("ready", "finished"):
+                self.renew_limits()
+            self._stepping = stepping
+            self.enter("running")
+
+    def mend(self) -> None:
+        """After a change of cities: shows the mended tour, and searches on unless the user has paused."""
+        self.tour = None
+        self.screen.curve.begin_anew()
+        self.renew_limits()
+        self.enter("running" if self.state in ("running", "finished") else "paused")
+        self.search(lambda: True)
+
+    def search(self, wanted: Callable[[], bool]) -> None:
+        """One slice, which ends early if the thread is `wanted`. A failure keeps the cities and the tour."""
+        assert self.solver
+        try:
+            self._slice(self.solver, wanted)
+        except Exception as error:
+            self.state = "paused"
+            self.load(self.solver.problem, self.tour)
+            self.screen.flush(state=self.state, notice=explained(error))
+
+    def enter(self, state: str) -> None:
+        self.state, self._due = state, 0.0
+        self.screen.flush(state=state, notice=None)
+
+    def renew_limits(self) -> None:
+        self._from = self.screen.curve.seconds, self.screen.curve.iterations
+
+    def close(self) -> None:
+        if self.solver:
+            self.solver.close()
+
+    def _slice(self, solver: Solver, wanted: Callable[[], bool]) -> None:
+        screen, pace = self.screen, self.values.get("pace")
+        began, done = time.monotonic(), screen.curve.own_iterations
+
+        def watch(progress: Progress) -> bool:
+            screen.follow(solver, progress)
+            return wanted() or bool((self._stepping or pace) and progress.iterations > done)
+
+        result = solver.run(**self._limits_left(), progress=watch)
+        self.tour = result.tour
+        screen.curve.note(result)
+        screen.status["notice"] = result.notice
+        if result.iterations > done:
+            self._due = began + 1 / (pace or math.inf)
+            if self._stepping:
+                self.state, self._stepping = "paused", False
+        stopped_by = "iterations" if self._limits_left()["iterations"] == 0 else result.stopped_by
+        if stopped_by != "interrupt":
+            self.state, self._stepping = "finished", False
+        if wanted() or self.state != "running":
+            screen.show_trails(solver)
+            screen.show(solver, result, state=self.state, stopped_by=stopped_by)
+
+    def _limits_left(self) -> dict[str, Any]:
+        curve, iterations = self.screen.curve, self.values.get("iterations")
+        seconds = self.values.get("time", form.SECONDS)
+        return {
+            "time": max(0.0, seconds - (curve.seconds - self._from[0])),
+            "iterations": iterations and max(0, iterations - (curve.iterations - self._from[1])),
+            "target": self.values.get("target"),
+        }

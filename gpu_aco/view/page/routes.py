@@ -1,0 +1,75 @@
+"""The page's files and its API. A request picks from fixed lists, and never names a path."""
+
+import asyncio
+from inspect import signature
+from pathlib import Path
+from typing import Any
+
+from aiohttp import web
+
+from gpu_aco.view.page import downloads, form
+from gpu_aco.view.page.frames import Board
+from gpu_aco.view.page.guard import guard
+from gpu_aco.view.page.screen import explained
+from gpu_aco.view.page.session import COMMANDS, Session
+from gpu_aco.view.page.worker import Job, Worker
+
+MOST_UPLOAD_MIB = 64  # over 300 bytes a row for the most cities that the page takes
+# Stated here because a system's own table may call a module plain text, which no browser will run.
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_FILES = {path.name: path for path in Path(__file__).with_name("static").iterdir() if path.suffix in _TYPES}
+
+
+class Routes:
+    def __init__(self, board: Board, worker: Worker) -> None:
+        self._board, self._worker = board, worker
+
+    def application(self, key: str) -> web.Application:
+        app = web.Application(middlewares=[guard(key)], client_max_size=MOST_UPLOAD_MIB << 20)
+        app.router.add_get("/", self._static)
+        app.router.add_get("/static/{name}", self._static)
+        app.router.add_get("/api/form", self._form)
+        app.router.add_get(r"/api/frame/{after:\d{1,18}}", self._frame)
+        app.router.add_get(f"/api/download/{{kind:{'|'.join(downloads.SUFFIXES)}}}", self._download)
+        app.router.add_post(f"/api/do/{{command:{'|'.join(COMMANDS)}}}", self._command)
+        app.router.add_post("/api/file", self._file)
+        return app
+
+    async def _done(self, job: Job) -> Any:
+        try:
+            return await asyncio.wrap_future(self._worker.submit(job))
+        except Exception as error:
+            raise web.HTTPBadRequest(text=explained(error)) from None
+
+    async def _static(self, request: web.Request) -> web.Response:
+        if (path := _FILES.get(request.match_info.get("name", "index.html"))) is None:
+            raise web.HTTPNotFound
+        return web.Response(body=path.read_bytes(), content_type=_TYPES[path.suffix], charset="utf-8")
+
+    async def _form(self, _: web.Request) -> web.Response:
+        return web.json_response(form.description() | {"most_upload_mib": MOST_UPLOAD_MIB})
+
+    async def _frame(self, request: web.Request) -> web.Response:
+        return web.Response(body=await self._board.frame_after(int(request.match_info["after"])))
+
+    async def _download(self, request: web.Request) -> web.Response:
+        kind = request.match_info["kind"]
+        body = await self._done(
+            lambda session: downloads.content(session.cities, session.playback.tour, kind)
+        )
+        return web.Response(body=body)
+
+    async def _command(self, request: web.Request) -> web.Response:
+        command = getattr(Session, request.match_info["command"])
+        try:
+            given = await request.json()
+            signature(command).bind(None, **given)
+        except (TypeError, ValueError) as error:
+            raise web.HTTPBadRequest(text=f"not a command of this page: {error}") from None
+        await self._done(lambda session: command(session, **given))
+        return web.Response(status=204)
+
+    async def _file(self, request: web.Request) -> web.Response:
+        data = await request.read()
+        await self._done(lambda session: session.open(data, request.query.get("name", "upload")))
+        return web.Response(status=204)

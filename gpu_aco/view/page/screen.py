@@ -1,0 +1,81 @@
+"""Tells the page about a search, as often as that stays cheap."""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from gpu_aco.errors import GpuAcoError
+from gpu_aco.problem.metrics import Ints
+from gpu_aco.result import Edges, Progress, Result
+from gpu_aco.solver import Solver
+from gpu_aco.view.page.curve import Curve
+from gpu_aco.view.throttle import Throttle
+from gpu_aco.view.trails import strongest
+
+TOUR_SECONDS, TRAIL_SECONDS = 1 / 25, 1 / 10  # between frames, at least
+FAINTEST = 0.01  # of the strongest trail; a fainter one would not show
+
+
+class Screen:
+    """Parts gather until `flush`, so that cities and the indices into them arrive in one frame."""
+
+    def __init__(self, post: Callable[[dict[str, Any]], None]) -> None:
+        self._post, self._tours, self._trails = post, Throttle(TOUR_SECONDS), Throttle(TRAIL_SECONDS)
+        self._branchings = Throttle()
+        self.parts: dict[str, Any] = {}
+        self.status: dict[str, Any] = {}
+        self.wipe()
+
+    def wipe(self) -> None:
+        self.curve, self.status = Curve(), {}
+        self.parts["curve"] = self.curve.thinned()
+        self.show_tour(np.empty(0, np.int64))
+        self._show_edges(Edges.none())
+
+    def flush(self, **status: Any) -> None:
+        self.status |= status
+        self._post(self.parts | {"status": dict(self.status)})
+        self.parts = {}
+
+    def follow(self, solver: Solver, progress: Progress) -> None:
+        iterated = progress.iterations != self.curve.own_iterations
+        if iterated:
+            self._branchings.maybe(lambda: self._show_branching(solver))
+        if iterated or progress.length != self.curve.length:
+            self.curve.note(progress)
+        self._trails.maybe(lambda: self.show_trails(solver))
+        self._tours.maybe(lambda: self.show(solver, progress))
+
+    def show(self, solver: Solver, report: Progress | Result, **status: Any) -> None:
+        self.curve.note(report)
+        self.parts["curve"] = self.curve.thinned()
+        self.show_tour(tour := report.tour)
+        status |= {name: getattr(report, name) for name in ("gap_percent", "algorithm", "backend")}
+        status |= {name: getattr(self.curve, name) for name in ("seconds", "iterations", "branching")}
+        self.flush(length=solver.problem.tour_length(tour), **status)  # the search's own length is only close
+
+    def show_tour(self, tour: Ints) -> None:
+        self.parts["tour"] = tour.astype(np.uint32)
+
+    def show_trails(self, solver: Solver) -> None:
+        self._show_branching(solver)
+        self._show_edges(strongest(solver.trails(), solver.problem.cities))
+
+    def _show_branching(self, solver: Solver) -> None:
+        self.curve.branching = solver.branching_factor()
+
+    def _show_edges(self, edges: Edges) -> None:
+        shown = edges.strength >= FAINTEST
+        self.parts["trails"] = edges.ends[shown].astype(np.uint32)
+        self.parts["strength"] = (255 * edges.strength[shown]).astype(np.uint8)
+
+
+def explained(error: Exception) -> str:
+    """One line for the page. A fault of ours also leaves its traceback in the terminal."""
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    if not isinstance(error, GpuAcoError):
+        logging.getLogger("gpu_aco").error("unexpected error", exc_info=error)
+    return str(error) or type(error).__name__

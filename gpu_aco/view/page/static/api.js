@@ -1,0 +1,69 @@
+// Talks to the server. The key is in the address's fragment, which a browser sends to nobody by itself.
+
+const VERSION = 1;
+const RETRY_MS = 1000;
+const ARRAYS = { float64: Float64Array, uint32: Uint32Array, uint8: Uint8Array };
+const LOST = "The server does not answer. Is gpu-aco serve still running?";
+
+let queue = Promise.resolve();
+
+async function request(path, options = {}) {
+  const headers = { Authorization: `Bearer ${encodeURIComponent(location.hash.slice(1))}` };
+  const response = await fetch(`api/${path}`, { ...options, headers }).catch(() => {
+    throw new Error(LOST);
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}
+
+/** Changes reach the server in the order in which the user made them. */
+function post(path, body) {
+  const sent = queue.then(() => request(path, { method: "POST", body }));
+  queue = sent.catch(() => {});
+  return sent;
+}
+
+export const command = (name, values = {}) => post(`do/${name}`, JSON.stringify(values));
+export const describeForm = async () => (await request("form")).json();
+
+export async function upload(file) {
+  const most = (await describeForm()).most_upload_mib;
+  if (file.size >= most * 2 ** 20) throw new Error(`${file.name} is too large: the page takes files of up to ${most} MiB`);
+  await post(`file?name=${encodeURIComponent(file.name)}`, file);
+}
+
+export async function download(kind, name) {
+  await queue;
+  const href = URL.createObjectURL(await (await request(`download/${kind}`)).blob());
+  Object.assign(document.createElement("a"), { href, download: `${name}${kind === "tour" ? "" : "-route"}.${kind}` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** The layout is described in frames.py. */
+function decode(buffer) {
+  let offset = 8 + new DataView(buffer).getUint32(4, true);
+  if (new DataView(buffer).getUint32(0, true) !== VERSION) throw new Error("The server has changed. Reload the page.");
+  const { number, values, arrays } = JSON.parse(new TextDecoder().decode(buffer.slice(8, offset)));
+  for (const [name, type, length] of arrays) {
+    offset = Math.ceil(offset / 8) * 8;
+    values[name] = new ARRAYS[type](buffer, offset, length);
+    offset += values[name].byteLength;
+  }
+  return { number, values };
+}
+
+/** Asks for a frame only once the last is drawn, so a slow link skips frames and a hidden tab gets none. */
+export async function follow(onChanges, onLost) {
+  for (let seen = 0; ; ) {
+    try {
+      const frame = decode(await (await request(`frame/${seen}`)).arrayBuffer());
+      seen = frame.number;
+      await onChanges(frame.values);
+      await new Promise(requestAnimationFrame);
+    } catch (error) {
+      seen = 0;
+      onLost(error.message);
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
+}

@@ -1,0 +1,57 @@
+// Changes to the cities, whichever device asks for them. Cities go by id, which another tab cannot shift.
+
+export class Editor {
+  #carrying = false;
+
+  /** `send(name, values)` resolves to whether the server took the command. */
+  constructor(map, send, removeButton) {
+    Object.assign(this, { map, send, removeButton });
+    removeButton.addEventListener("click", () => this.remove(map.selected));
+  }
+
+  get placing() {
+    return this.map.scene.map.flat;
+  }
+
+  select(id) {
+    this.map.selected = id;
+    this.removeButton.hidden = id === null;
+    this.removeButton.textContent = `Remove city ${id}`;
+    this.map.surface.refresh();
+  }
+
+  tap(id, point) {
+    this.select(id === this.map.selected ? null : id);
+    if (id === null) this.send("add", this.map.camera.place(point));
+  }
+
+  remove(id) {
+    if (id === null) return;
+    this.select(null);
+    this.send("remove", { city: id });
+  }
+
+  hold(id, point) {
+    this.#carrying = true;
+    this.map.held = { id, ...this.map.camera.place(point) };
+    this.select(id);
+  }
+
+  async drop() {
+    if (!this.#carrying) return;
+    this.#carrying = false;
+    const { id, x, y } = this.map.held;
+    if (!(await this.send("move", { city: id, x, y }))) this.letGo();
+  }
+
+  letGo() {
+    [this.#carrying, this.map.held] = [false, null];
+    this.map.surface.refresh();
+  }
+
+  /** The server has sent the cities anew. */
+  catchUp() {
+    if (!this.#carrying) this.letGo();
+    if (!this.map.scene.ids.includes(this.map.selected)) this.select(null);
+  }
+}
