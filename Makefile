@@ -27,7 +27,7 @@ solve: $(INSTALLED)
 install: $(INSTALLED)
 
 test: $(DEVELOPING)
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: $(DEVELOPING)
 	$(BIN)/ruff check

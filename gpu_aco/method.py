@@ -4,27 +4,14 @@ from typing import Any, NamedTuple, Self
 
 from gpu_aco.algorithms import Algorithm, named
 from gpu_aco.errors import InputError
-from gpu_aco.settings import BACKENDS, Option, Settings, WholeTour, settings_for
-
-_OPTIONS = {
-    option.name: option
-    for option in (
-        Option("time", float, ""),
-        Option("iterations", int, "", least=1),
-        Option("target", float, ""),
-        Option("seed", int, "", most=2**64 - 1),
-        Option("backend", str, "", choices=BACKENDS),
-        Option("threads", int, "", least=1, most=1024),
-        Option("device", int, ""),
-    )
-}
+from gpu_aco.settings import RUN_OPTIONS, Settings, WholeTour, settings_for
 
 
 def check_options(**given: Any) -> None:
     """A value of None stands for the default."""
     for name, value in given.items():
         if value is not None:
-            _OPTIONS[name].checked(value)
+            RUN_OPTIONS[name].checked(value)
     if given.get("device") is not None and (backend := given.get("backend")) in ("cpu", "numpy"):
         raise InputError(f"device chooses a GPU, so it does not apply to the {backend} backend")
 

@@ -35,6 +35,19 @@ class Option(NamedTuple):
         return self.type(value)
 
 
+RUN_OPTIONS = {
+    option.name: option
+    for option in (
+        Option("time", float, "Stop after this many seconds, set-up included."),
+        Option("iterations", int, "Stop after this many iterations.", least=1),
+        Option("target", float, "Stop at a tour this short."),
+        Option("seed", int, "With a limit on iterations, one seed gives one tour.", most=2**64 - 1),
+        Option("backend", str, "Where to run; auto by default.", choices=BACKENDS),
+        Option("threads", int, "Threads of the cpu backend; all cores by default.", least=1, most=1024),
+        Option("device", int, "The GPU of the cuda backend."),
+    )
+}
+
 _PHEROMONE = 1e-100, 1e100  # any ratio of two is still a float
 _OPTIONS = {
     option.name: option
@@ -156,6 +169,8 @@ ALGORITHMS: dict[str, type[Settings]] = {
     "acs-nn": Acs,
     "nonlinear": Nonlinear,
 }
+
+ALGORITHM = Option("algorithm", str, "The search to run.", choices=tuple(ALGORITHMS))
 
 
 def _takers(name: str) -> list[str]:

@@ -23,7 +23,7 @@ OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index", "--no-cache-dir"]
 LOOK_UP = """
 import sys, gpu_aco.problem
 gpu_aco.problem.best_known.fingerprint = lambda *_: sys.argv[2]
-print(gpu_aco.Problem.from_points([(x, 0) for x in range(int(sys.argv[1]))]).best_known)
+print(gpu_aco.Problem.from_points([(x, 0) for x in range(int(sys.argv[1]))], "EUC_2D").best_known)
 """
 
 

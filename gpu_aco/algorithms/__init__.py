@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import NamedTuple
 
-from gpu_aco.settings import ALGORITHMS, Option, Settings
+from gpu_aco.settings import ALGORITHM, ALGORITHMS, Settings
 
 
 class Algorithm(NamedTuple):
@@ -16,6 +16,6 @@ class Algorithm(NamedTuple):
 
 
 def named(name: str) -> Algorithm:
-    Option("algorithm", str, "", choices=tuple(ALGORITHMS)).checked(name)
+    ALGORITHM.checked(name)
     module = "ant_system" if name == "as" else name.replace("-", "_")  # `as` is a keyword
     return Algorithm(name, ALGORITHMS[name], import_module(f"{__name__}.{module}").search)

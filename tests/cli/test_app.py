@@ -56,7 +56,7 @@ def test_info_reports_every_backend(cli):
         ("solve", "FILE"),
         ("solve absent.tsp", "absent.tsp: No such file"),
         ("solve .", "Is a directory"),
-        ("solve atsp.atsp --json", "ATSP"),
+        ("solve bad_matrix_one_way.tsp --json", "ATSP"),
         ("solve n3.tsp --backend tpu", "tpu"),
         ("solve n3.tsp --time soon", "--time"),
         ("solve n3.tsp --time -1", "time"),

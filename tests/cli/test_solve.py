@@ -1,7 +1,10 @@
 import json
 import os
 import shutil
+import subprocess
+import time
 
+import numpy as np
 import pytest
 
 from gpu_aco import load
@@ -11,7 +14,7 @@ QUICK = ("--iterations", 20, "--seed", 1)
 KEYS = {
     *("format_version", "name", "cities", "length", "gap_percent", "tour", "distances", "algorithm"),
     *("backend", "seed", "iterations", "seconds", "stopped_by", "settings"),
-    *("best_iteration", "best_seconds", "branching_factor"),
+    *("best_iteration", "best_seconds", "branching_factor", "open"),
 }
 
 
@@ -106,3 +109,17 @@ def test_a_name_stays_text_in_any_locale(cli, problem):
     problem.write_text(problem.read_text().replace("case", "[red]東\x1b[2J"), encoding="utf-8")
     done = cli("solve", problem, *QUICK, env={**os.environ, "PYTHONIOENCODING": "latin-1"})
     assert summary(done.stdout)["problem"] == "[red]? [2J, 9 cities"
+
+
+def test_a_killed_run_leaves_a_tour_to_go_on_from(command, cli, tmp_path):
+    points, tour = tmp_path / "points.npy", tmp_path / "best.tour"
+    np.save(points, np.random.default_rng(1).random((3000, 2)))
+    endless = ["solve", points, "--algorithm", "acs", "--time", "600", "--threads", "1", "-o", tour]
+    with subprocess.Popen([*command, *endless]) as process:
+        while not tour.exists() and process.poll() is None:
+            time.sleep(0.05)
+        process.kill()
+    saved = float(cli("length", points, tour).stdout)
+    bare = ["--iterations", 1, "--local-search", "none", "--json"]
+    resumed = json.loads(cli("solve", points, "--initial-tour", tour, "-o", tour, *bare).stdout)
+    assert resumed["length"] <= saved < json.loads(cli("solve", points, *bare).stdout)["length"]

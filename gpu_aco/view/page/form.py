@@ -12,16 +12,15 @@ from gpu_aco.view.page.cities import LAYOUTS
 SECONDS = 30  # unless another is given: long enough to watch, and a forgotten tab holds no GPU for long
 LIMITS = "time", "iterations", "target"
 
-_ALGORITHM = Option("algorithm", str, "The search to run.", choices=tuple(settings.ALGORITHMS))
 _PACE = Option("pace", float, "Slows the search to this many iterations a second, to watch it.", least=0.1)
 _DEFAULT_ALGORITHM = method.Method.chosen(None, {}, compiled=True).algorithm.name
 _COMMON = (  # an option, its label, and what a blank stands for
-    (_ALGORITHM, "algorithm", _DEFAULT_ALGORITHM),
-    (method._OPTIONS["backend"], "backend", "auto"),
-    (method._OPTIONS["time"], "time limit, seconds", SECONDS),
-    (method._OPTIONS["iterations"], "iteration limit", "none"),
-    (method._OPTIONS["target"], "target length", "none"),
-    (method._OPTIONS["seed"], "seed", "random"),
+    (settings.ALGORITHM, "algorithm", _DEFAULT_ALGORITHM),
+    (settings.RUN_OPTIONS["backend"], "backend", "auto"),
+    (settings.RUN_OPTIONS["time"], "time limit, seconds", SECONDS),
+    (settings.RUN_OPTIONS["iterations"], "iteration limit", "none"),
+    (settings.RUN_OPTIONS["target"], "target length", "none"),
+    (settings.RUN_OPTIONS["seed"], "seed", "random"),
     (_PACE, "iterations a second", "full speed"),
 )
 _LABELS = {  # where the setting's own name says little
