@@ -12,6 +12,7 @@ from gpu_aco.cli.fetch import fetch
 from gpu_aco.cli.info import info
 from gpu_aco.cli.length import length
 from gpu_aco.cli.plot import plot
+from gpu_aco.cli.rules import rules
 from gpu_aco.cli.serve import serve
 from gpu_aco.cli.solve import solve
 from gpu_aco.errors import GpuAcoError
@@ -21,7 +22,7 @@ FAILURE = 2
 
 
 @click.group(
-    commands=[solve, length, plot, batch, serve, bench, fetch, info],
+    commands=[solve, length, plot, batch, serve, bench, rules, fetch, info],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name=PROGRAM, message="%(prog)s %(version)s")

@@ -1,0 +1,1 @@
+"""The rule learner beside the paper, a small tree and RIPPER."""

@@ -1,0 +1,51 @@
+"""Training cases as the ants see them: every value a float, and every class an index."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gpu_aco.errors import InputError
+from gpu_aco.formats.text import quoted
+from gpu_aco.rules.bits import Floats, Indices
+from gpu_aco.rules.columns import Column
+
+MOST_CLASSES = 256  # time and memory grow with them, and more are hardly ever classes
+
+
+class Attribute(NamedTuple):
+    name: str
+    categories: tuple[str, ...] | None  # None for a numeric column
+
+    @classmethod
+    def of(cls, column: Column) -> "Attribute":
+        return cls(column.name, None if column.is_numeric else column.categories())
+
+    def values(self, column: Column) -> Floats:
+        return column.numbers if self.categories is None else column.codes(self.categories)
+
+
+class Cases(NamedTuple):
+    attributes: tuple[Attribute, ...]
+    values: Floats  # (attributes, cases); NaN is missing
+    target: str
+    classes: tuple[str, ...]
+    labels: Indices
+
+    @classmethod
+    def of(cls, columns: Sequence[Column], target: str, classes: Sequence[str], labels: Indices) -> "Cases":
+        if len(classes) > MOST_CLASSES:
+            raise InputError(
+                f"the target {quoted(target)} has {len(classes):,} different values, and the limit is "
+                f"{MOST_CLASSES} classes; is it the right column?"
+            )
+        for name, count in Counter(column.name for column in columns).items():
+            if count > 1:
+                raise InputError(f"several columns are named {quoted(name)}; rename them")
+        attributes = tuple(map(Attribute.of, columns))
+        values = [attribute.values(column) for attribute, column in zip(attributes, columns, strict=True)]
+        return cls(attributes, np.array(values), target, tuple(classes), labels)
+
+    def subset(self, rows: Indices) -> "Cases":
+        return self._replace(values=self.values.take(rows, axis=1), labels=self.labels[rows])

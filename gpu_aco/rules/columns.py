@@ -1,0 +1,101 @@
+"""A column as it arrives from a file or from Python, and its reading as numbers or as categories."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gpu_aco.errors import InputError
+from gpu_aco.formats import cells
+from gpu_aco.formats.text import quoted
+from gpu_aco.rules.bits import Floats
+
+MISSING = frozenset({"", "?"})  # among words, `NA` and `-` may well be categories
+MANY_NUMBERS = 20  # so many different ones are measurements, not codes
+_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uid)$|^(id[\W_].*|index|row|#|unnamed: 0)$)|[a-z]I[dD]$")
+
+
+def text_of(value: object) -> str:
+    """3.0 is the category or the class 3."""
+    if isinstance(value, float | np.floating):
+        return "" if math.isnan(value) else str(value).removesuffix(".0")
+    return "" if value is None else str(value).strip()
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    content: Floats | list[str]
+    categorical: bool | None = None  # None leaves it to the content
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return self.content if isinstance(self.content, list) else list(map(text_of, self.content.tolist()))
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Measurements with a stray word count, and are then refused: as categories they would be lost."""
+        if self.categorical is not None:
+            return not self.categorical
+        if not isinstance(self.content, list):
+            return True
+        given = set(self.content) - cells.MISSING
+        numbers = sum(map(cells.is_number, given))
+        if numbers == len(given):
+            return numbers > 0
+        words = sum(map(cells.is_name, given))
+        return numbers > 0 and len(given) - words >= max(MANY_NUMBERS, 4 * words)
+
+    @cached_property
+    def numbers(self) -> Floats:
+        numbers = self._parsed() if isinstance(self.content, list) else self.content
+        if (faulty := np.flatnonzero(np.isinf(numbers))).size:
+            raise self._fault(int(faulty[0]), "is not a finite number")
+        return numbers
+
+    def categories(self) -> tuple[str, ...]:
+        return tuple(sorted(set(self.texts) - MISSING))
+
+    def codes(self, categories: Sequence[str]) -> Floats:
+        """Each cell's place in `categories`: NaN if it is missing, and -1 if it is none of them."""
+        places = dict.fromkeys(MISSING, math.nan) | {text: float(at) for at, text in enumerate(categories)}
+        if others := set(self.texts) - places.keys():
+            # Another program may have saved `yes` as `Yes`, or `01` as `1`.
+            keys = list(map(_loosely, categories))
+            alike = Counter(keys)
+            loose = {key: float(at) for at, key in enumerate(keys) if alike[key] == 1}
+            places |= {text: loose.get(_loosely(text), -1.0) for text in others}
+        return np.array([places[text] for text in self.texts])
+
+    def is_id(self) -> bool:
+        """In a file sorted by class, a rule on such a column would look perfect and predict nothing."""
+        if self.categorical is not None or not self.is_numeric:
+            return False  # a text id needs no care: it never covers `min_cases`
+        numbers = self.numbers
+        if len(numbers) < MANY_NUMBERS or not (numbers == np.floor(numbers)).all():
+            return False
+        if _ID_NAME.search(self.name):
+            return len(np.unique(numbers)) > 0.9 * len(numbers)
+        return bool(numbers[0] in (0, 1) and (np.diff(numbers) == 1).all())
+
+    def _parsed(self) -> Floats:
+        return np.array([_number(text, decimal_comma=False) for text in self.texts])
+
+    def _fault(self, row: int, what: str) -> InputError:
+        return InputError(f"row {row + 1}: {quoted(self.texts[row])} in column {quoted(self.name)} {what}")
+
+
+def _number(text: str, decimal_comma: bool) -> float:
+    """Infinity for a word."""
+    try:
+        return cells.value(decimal_comma, math.nan, text)
+    except ValueError:
+        return math.inf
+
+
+def _loosely(text: str) -> str | float:
+    return number if math.isfinite(number := _number(text, "," in text)) else text.casefold()
