@@ -10,13 +10,12 @@ from gpu_aco import memory
 from gpu_aco.algorithms.heritage import Heritage, carried_over
 from gpu_aco.algorithms.run import Run
 from gpu_aco.backends.ants import candidate_lists
-from gpu_aco.backends.device import Device
 from gpu_aco.backends.graph import Graph
 from gpu_aco.backends.kernel_ants import KernelAnts
 from gpu_aco.backends.machine import Machine
 from gpu_aco.backends.numpy_ants import NumpyAnts
+from gpu_aco.engine import Engine
 from gpu_aco.errors import InputError
-from gpu_aco.method import Method
 from gpu_aco.problem import Problem
 from gpu_aco.problem.candidates import Neighbourhood
 from gpu_aco.problem.changes import Changes
@@ -29,29 +28,29 @@ SET_UP_COPIES = 3  # of a matrix
 
 
 class Search:
-    def __init__(
-        self, problem: Problem, method: Method, device: Device | None, seed: int, initial: Ints | None = None
-    ) -> None:
+    def __init__(self, problem: Problem, engine: Engine, initial: Ints | None = None) -> None:
         memory.require_host(max(SET_UP_BYTES_A_CITY * problem.cities, SET_UP_COPIES * problem.numbers.nbytes))
-        self.problem, self.method, self._device, self._seed = problem, method, device, seed
+        self.problem, self._engine, self._initial = problem, engine, initial
         self.ring, self.run = Neighbourhood(problem), Run()
-        self._initial, self._whole_tour = initial, isinstance(method.settings, WholeTour)
+        self._whole_tour = isinstance(engine.method.settings, WholeTour)
         self._machine: Machine | None = None
         self._work: Iterator[None] | None = None
-        if (
-            not self._whole_tour and (patched := self.ring.relax()) is not None
-        ):  # η = 1/d needs the true costs
-            self.run.offer(self.ring.length(patched), patched)
-        if initial is not None:
+        if initial is not None and not self.ring.has_one_tour:
             self._inherit(Heritage(self.ring.reduce(initial)[None]))
 
     def after(self, changes: Changes) -> "Search":
         """A search of the changed problem, which starts from this one's tours and pheromone."""
-        heir = Search(changes.problem, self.method, self._device, self._seed)
+        heir = Search(changes.problem, self._engine)
         if (bequest := self.run.bequest()) and not (heir.ring.has_one_tour or self.ring.has_one_tour):
             heir._inherit(carried_over(bequest, self.ring, heir.ring, changes))
         self.close()
         return heir
+
+    def graph(self, seconds: float | None) -> Graph:
+        """To be made once. Whole-tour ants need the true costs, for η = 1/distance."""
+        if not self._whole_tour and (patched := self.ring.relax(seconds)) is not None:
+            self.run.offer(self.ring.length(patched), patched)
+        return Graph(self.ring)
 
     def advance(
         self,
@@ -72,7 +71,7 @@ class Search:
             run.pause()
         # A colony of `hybrid` cools within its limits, so new limits need a new schedule.
         if stopped_by in ("interrupt", "target") or (self._whole_tour and stopped_by != "converged"):
-            self._work = work
+            self._work = work if run.length else None  # no update rule may divide by a length of zero
         return self.result(stopped_by)
 
     def tour(self) -> Ints:
@@ -92,8 +91,8 @@ class Search:
         return self.run.trails().branching_factor() if self._whole_tour and self.run.trails else None
 
     def result(self, stopped_by: str) -> Result:
-        run, problem, allowed = self.run, self.problem, self.ring.allows
-        if not allowed(run.length):
+        run, problem, method = self.run, self.problem, self._engine.method
+        if run.length >= self.ring.allowed_below:
             raise InputError(
                 "found no tour that avoids the forbidden edges; there may be none, or it may take more time"
             )
@@ -108,20 +107,20 @@ class Search:
             ids=problem.ids[tour],
             open=problem.open,
             distances=problem.distances,
-            algorithm=self.method.algorithm.name,
-            backend=self._backend,
-            seed=self._seed,
+            algorithm=method.algorithm.name,
+            backend=self._engine.backend,
+            seed=self._engine.seed,
             iterations=run.iterations,
             seconds=run.seconds,
             stopped_by=stopped_by,
-            settings=asdict(self.method.settings) | run.derived,
+            settings=asdict(method.settings) | run.derived,
             history=tuple(  # shifted to end at the true length
                 step._replace(length=length + type(length)(step.length - run.length))
                 for step in run.history
-                if allowed(step.length)
+                if step.length < self.ring.allowed_below
             ),
             branching_factor=self.branching_factor(),
-            notice=self.method.notice,
+            notice=method.notice,
         )
 
     def close(self) -> None:
@@ -130,32 +129,33 @@ class Search:
             self._machine.arrays.clear()
         self._work = self._machine = self.run.trails = self.run.tours = None
 
-    @property
-    def _backend(self) -> str:
-        return self._device.name if self._device else "numpy"
-
     def _gap(self, length: float) -> float | None:
         return 100 * (length / known - 1) if (known := self.problem.best_known) else None
 
-    def _inherit(self, heritage: Heritage) -> None:
-        self.run.heritage = heritage
-        self.run.offer(self.ring.length(heritage.tours[0]), heritage.tours[0])
+    def _inherit(self, heritage: Heritage | None) -> None:
+        if heritage:
+            self.run.heritage = heritage
+            self.run.offer(self.ring.length(heritage.tours[0]), heritage.tours[0])
 
     def _begin(self) -> Iterator[None]:
-        ring, run, settings, search = self.ring, self.run, self.method.settings, self.method.algorithm.search
+        ring, run, engine = self.ring, self.run, self._engine
+        settings, search = engine.method.settings, engine.method.algorithm.search
         if ring.has_one_tour:
-            run.offer(ring.length(tour := np.arange(ring.cities)), tour)
+            tour = np.arange(ring.cities)
+            run.offer(float(self.problem.legs(ring.restore(tour)).sum()), tour)
+            return iter([None])
+        if run.length == 0:
             return iter([None])
         if run.iterations:
             run.heritage, run.trails, run.tours = run.bequest(), None, None
-        if self._device and not self._machine:
-            self._machine = Machine(self._device, Graph(ring), self._seed)
+        if engine.device and not self._machine:
+            self._machine = Machine(engine.device, self.graph(run.seconds_left), engine.seed)
         if not isinstance(settings, WholeTour):
             return search(self._machine, settings, run)
         candidates = candidate_lists(ring, settings.candidates)
         run.derived["candidates"] = candidates.shape[1]
         shared = settings.ants, candidates, settings.alpha, settings.beta
-        ants = KernelAnts(self._machine, *shared) if self._machine else NumpyAnts(ring, self._seed, *shared)
+        ants = KernelAnts(self._machine, *shared) if self._machine else NumpyAnts(ring, engine.seed, *shared)
         return search(ants, settings, run)
 
     def _drive(
@@ -164,27 +164,25 @@ class Search:
         """Says what stopped the search. Nothing does before the first tour."""
         run, checked = self.run, math.inf
         for _ in work:
-            if run.length == math.inf:
-                continue
-            if self.ring.allows(run.length):
+            if run.length < self.ring.allowed_below:
                 if progress and progress(self._progress()):
                     return "interrupt"
-                close = target is not None and run.length < checked and run.length <= target * (1 + 1e-5)
-                if close and self.problem.tour_length(self.tour()) <= (target or 0):
+                if target is not None and run.length < checked and self._reaches(target):
                     return "target"
             checked = run.length
             if run.length == 0:
                 break
-            if run.iterations == run.iteration_limit:
-                return "iterations"
-            if run.seconds_left == 0:
-                return "time"
+            if limit := run.limit_reached:
+                return limit
         return "converged"
 
+    def _reaches(self, target: float) -> bool:
+        return self.run.length <= target * (1 + 1e-5) and self.problem.tour_length(self.tour()) <= target
+
     def _progress(self) -> Progress:
-        run = self.run
+        run, name = self.run, self._engine.method.algorithm.name
         length = round(run.length) if self.problem.integral else run.length
+        if length >= self.ring.true_below:
+            length = self.problem.tour_length(self.tour())
         times = run.iterations, run.seconds, run.seconds_left
-        return Progress(
-            length, self._gap(length), *times, self._backend, self.method.algorithm.name, self.tour
-        )
+        return Progress(length, self._gap(length), *times, self._engine.backend, name, self.tour)

@@ -1,22 +1,19 @@
 """`solve`, and the `Solver` behind it, which can go on, also after its cities have changed."""
 
-import secrets
 import time as clock
 from collections.abc import Callable
 from typing import Any, Self
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from gpu_aco import backends
-from gpu_aco.algorithms import Algorithm
-from gpu_aco.backends.device import Device
+from gpu_aco.engine import Engine
 from gpu_aco.errors import InputError
 from gpu_aco.formats.given import as_problem
-from gpu_aco.method import Method, check_options
+from gpu_aco.method import check_options
 from gpu_aco.problem import Problem, changes, checks
 from gpu_aco.problem.metrics import Ints
 from gpu_aco.problem.problem import Distances
+from gpu_aco.problem.ring import starting_at
 from gpu_aco.result import Edges, Progress, Result
 from gpu_aco.search import Search
 
@@ -44,7 +41,10 @@ def solve(
 
 
 class Solver:
-    """A colony that is kept between runs. Cities go by their indices in `problem`. Use it from one thread."""
+    """A colony that is kept between runs. Cities go by their indices in `problem`. Use it from one thread.
+
+    `options` are `seed`, `backend`, `threads`, `device`, `algorithm` and the algorithm's settings.
+    """
 
     def __init__(
         self,
@@ -56,23 +56,12 @@ class Solver:
         fixed: ArrayLike | None = None,
         distances: Distances | None = None,
         initial_tour: ArrayLike | None = None,
-        seed: int | None = None,
-        backend: str = "auto",
-        threads: int | None = None,
-        device: int | None = None,
-        algorithm: str | Algorithm | None = None,
-        **settings: Any,
+        **options: Any,
     ) -> None:
-        check_options(seed=seed, backend=backend, threads=threads, device=device)
-        if algorithm is not None:
-            Method.chosen(algorithm, settings, compiled=True)
-        self._problem = as_problem(problem, distances).constrained(
-            open=open, start=start, end=end, fixed=fixed
-        )
+        self._engine = Engine(**options)
+        given = as_problem(problem, distances)
+        self._problem = given.constrained(open=open, start=start, end=end, fixed=fixed)
         self._initial = None if initial_tour is None else _checked_initial(initial_tour, self._problem)
-        self._seed = secrets.randbits(32) if seed is None else int(seed)
-        self._where, self._how = (backend, threads, device), (algorithm, settings)
-        self._device: Device | None = None
         self._search: Search | None = None
         self._changes = changes.Changes(self._problem)
         self._closed = False
@@ -133,8 +122,7 @@ class Solver:
         if self._search:
             self._search.close()
         self._search = None
-        if self._device:
-            self._device.close()
+        self._engine.close()
 
     def __enter__(self) -> Self:
         return self
@@ -143,13 +131,10 @@ class Solver:
         self.close()
 
     def _first_search(self, seconds: float | None) -> Search:
-        backend, threads, index = self._where
-        large = backends.repays_gpu(self.problem.cities, seconds, threads)
-        self._device, notice = backends.open_device(backend, threads, index, large)
-        method = Method.chosen(*self._how, compiled=self._device is not None, notice=notice)
+        self._engine.start(self.problem.cities, seconds)
         if self._initial is None:
-            return Search(self.problem, method, self._device, self._seed)
-        search = Search(self._problem, method, self._device, self._seed, self._initial)
+            return Search(self.problem, self._engine)
+        search = Search(self._problem, self._engine, self._initial)
         return search if self._problem is self.problem else search.after(self._changes)
 
 
@@ -159,4 +144,4 @@ def _checked_initial(tour: ArrayLike, problem: Problem) -> Ints:
         problem.tour_length(order)
     except InputError as error:
         raise InputError(f"the initial tour does not fit: {error}") from None
-    return order if problem.open else np.roll(order, -int((order == (problem.start or 0)).argmax()))
+    return order if problem.open else starting_at(problem.start or 0, order)

@@ -150,3 +150,25 @@ def test_threads_do_not_disturb_each_other():
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(length, range(8))) == list(map(length, range(8)))
+
+
+@pytest.mark.parametrize("options", METHODS)
+def test_goes_on_from_a_tour_of_no_length(options):
+    with Solver([(0, 0)] * 5, **options) as solver:
+        solver.run(progress=lambda _: True)
+        assert solver.run().length == 0
+
+
+def test_starts_afresh_when_most_cities_are_new():
+    with Solver(scatter(20), seed=1) as solver:
+        solver.run(iterations=1)
+        solver.add(scatter(3000, seed=1))
+        assert solver.run(progress=lambda _: True).length < 3000**0.5
+
+
+def test_a_data_frame_is_read_by_its_headings():
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame({"id": [7, 8, 9], "name": list("abc"), "lon": [0, 90, 0], "lat": [0, 0, 90]})
+    result = solve(frame)
+    assert (result.length, result.ids[0]) == (pytest.approx(1.5 * np.pi * 6371.0088), 7)
+    assert solve(pandas.DataFrame([(0, 0), (3, 0), (3, 4)])).length == 12

@@ -3,7 +3,6 @@
 Roads are nearly symmetric, and reversing a stretch of them is a move that directed edges do not allow.
 """
 
-import math
 import time
 from collections.abc import Callable
 
@@ -26,7 +25,7 @@ def either_way(machine: Machine, search: Callable[..., Work], run: Run) -> Work:
     inner, left = Run(), run.seconds_left
     inner.resume(time.monotonic(), None if left is None else left * SHARE, ROUNDS)
     for _ in search(machine=Machine(machine.device, Graph(mean), machine.state.seed), run=inner):
-        if inner.length < math.inf and (inner.iterations == ROUNDS or inner.seconds_left == 0):
+        if inner.limit_reached:
             break
         yield
     for tour in map(both_sides, (inner.tour, inner.tour[::-1])):

@@ -30,16 +30,21 @@ class Heritage(NamedTuple):
         return pheromone
 
 
-def carried_over(heritage: Heritage, old: Neighbourhood, new: Neighbourhood, changes: Changes) -> Heritage:
-    """Tours lose the cities that have gone or moved, and take in the missing ones at least cost."""
+def carried_over(
+    heritage: Heritage, old: Neighbourhood, new: Neighbourhood, changes: Changes
+) -> Heritage | None:
+    """Tours lose the cities that have gone or moved, and take in the missing ones at least cost.
+
+    If most cities are missing, a fresh start is better.
+    """
     index = np.append(changes.staying, new.problem.cities)[old.original]
     if old.partner is not None:  # a city on a fixed edge keeps its place in the tours
         index = np.where(old.partner >= 0, np.append(changes.index, new.problem.cities)[old.original], index)
     image = np.where(index >= 0, new.city_of[index], -1).astype(np.int32)
     missing = np.setdiff1d(np.arange(new.cities), image, assume_unique=True)
     staying = np.flatnonzero((image >= 0) & (image < new.places))
-    if not len(staying):
-        return Heritage(np.arange(new.cities, dtype=np.int32)[None], changed=missing.astype(np.int32))
+    if len(missing) > len(staying):
+        return None
     assert new.space is not None
     tree = KDTree(new.space[image[staying]], balanced_tree=False, compact_nodes=False)
     hosts = image[staying][tree.query(new.space[missing], range(1, min(HOSTS, len(staying)) + 1))[1]]

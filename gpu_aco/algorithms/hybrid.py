@@ -90,10 +90,8 @@ def _mend(elite: Elite, changed: Cities, run: Run) -> Work:
     yield from elite.improve()
     _offer_best(elite, run)
     yield from elite.enlist()
-    kicks = elite.focus(changed)
-    for _ in range(
-        kicks and math.ceil(KICKS_A_CHANGE * min(len(changed), MOST_CHANGED * elite.cities) / kicks)
-    ):
+    kicks = elite.focus(changed) if len(changed) <= MOST_CHANGED * elite.cities else 0
+    for _ in range(kicks and math.ceil(KICKS_A_CHANGE * len(changed) / kicks)):
         yield from elite.propose(temperature=0, extra_cycles=0)
         yield from elite.commit()
         run.iterations += 1

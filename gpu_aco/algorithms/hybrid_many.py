@@ -1,10 +1,12 @@
 """`hybrid` on a fleet of small problems, whose colonies move in step."""
 
 import math
+import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from gpu_aco.algorithms import hybrid
+from gpu_aco.algorithms.run import Run
 from gpu_aco.backends.elite import Elite
 from gpu_aco.backends.fleet import Fleet
 from gpu_aco.backends.machine import Work
@@ -21,7 +23,32 @@ class Colony(NamedTuple):
     rounds: int
 
 
-def colonies(cities: int, settings: Hybrid, iterations: int | None) -> Iterator[Colony]:
+def search(
+    fleet: Fleet,
+    settings: Hybrid,
+    runs: list[Run],
+    began: float,
+    seconds: float | None,
+    iterations: int | None,
+) -> str:
+    """Runs colonies until a limit is reached, and says which. Each run is charged its share of the time."""
+    rounds = 0
+    for colony in _colonies(fleet.cities, settings, iterations):
+        for done, _ in enumerate(_life(fleet, settings, colony)):
+            rounds += done > 0
+            spent = (time.monotonic() - began) / len(runs)
+            if late := seconds is not None and spent >= seconds:
+                break
+        for run, best in zip(runs, fleet.best_tours(), strict=True):
+            run.charge(spent, rounds)
+            run.offer(*best)
+            run.derived["elite"] = colony.size
+        if late or iterations or seconds is None:
+            break
+    return "time" if late else "iterations" if iterations else "converged"
+
+
+def _colonies(cities: int, settings: Hybrid, iterations: int | None) -> Iterator[Colony]:
     size = TOURS_A_ROOT * math.sqrt(cities)
     while True:
         tours = settings.elite or round(size)
@@ -29,7 +56,7 @@ def colonies(cities: int, settings: Hybrid, iterations: int | None) -> Iterator[
         size = min(size * GROWTH, max(size, cities))
 
 
-def start(fleet: Fleet, settings: Hybrid, colony: Colony) -> Iterator[None]:
+def _life(fleet: Fleet, settings: Hybrid, colony: Colony) -> Iterator[None]:
     """Yields once every tour is whole, and then after each round."""
     elite = Elite(fleet, settings)
     elite.resize(colony.size)

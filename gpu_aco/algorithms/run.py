@@ -54,6 +54,19 @@ class Run:
         return Heritage(tours, trails, heritage.changed)
 
     @property
+    def limit_reached(self) -> str | None:
+        """Which, if any. None counts before the first tour."""
+        if self.length == math.inf:
+            return None
+        return (
+            "iterations"
+            if self.iterations == self.iteration_limit
+            else "time"
+            if self.seconds_left == 0
+            else None
+        )
+
+    @property
     def unlimited(self) -> bool:
         return self.time_limit is None and self.iteration_limit is None
 

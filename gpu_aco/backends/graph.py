@@ -74,8 +74,9 @@ def _fixed_point_scale(ring: Neighbourhood, near: NDArray[np.integer]) -> float:
     """A power of two, so that scaling is exact; small enough for any tour's length to fit 64 bits."""
     sample = np.arange(0, ring.cities, 1 + ring.cities // SAMPLE)
     lengths = ring.distance(sample[:, None], near[sample])
-    positive = lengths[(lengths > 0) & (lengths < ring.penalty)]
-    if (longest := checks.longest_edge(ring.problem.metric, ring.problem.numbers)) == 0:
+    positive = lengths[(lengths > 0) & (lengths < min(ring.true_below, ring.allowed_below) - ring.offset)]
+    numbers = ring.problem.numbers if ring.matrix is None else ring.matrix
+    if (longest := checks.longest_edge(ring.problem.metric, numbers)) == 0:
         return 1.0
     typical = float(np.median(positive)) if positive.size else longest
     most = min(2.0**52, 2.0**61 / ring.cities) / longest

@@ -14,6 +14,9 @@ def as_problem(given: Any, distances: Distances | None = None) -> Problem:
         return formats.load(given, distances=distances)
     if type(given).__module__.startswith("tsplib95"):
         given = formats.from_tsplib95(given)
+    if hasattr(given, "to_csv") and all(isinstance(name, str) for name in getattr(given, "columns", [0])):
+        # A data frame's headings say which columns are coordinates, as a file's do.
+        return formats.parse(given.to_csv(index=False).encode(), "data frame", distances=distances).problem
     if isinstance(given, Problem):
         return given if distances is None else given.measured(distances)
     if not hasattr(given, "__len__"):

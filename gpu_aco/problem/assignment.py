@@ -1,6 +1,7 @@
 """The assignment problem: every city picks a successor, and the cycles may be many. It relaxes asymmetric
 problems closely where their two directions have little to do with each other."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +9,8 @@ from numpy.typing import NDArray
 
 from gpu_aco.problem.metrics import Floats, Ints
 
-MOST_ROWS = 3000  # it takes cubic time, and about a second here
+# It takes cubic time and cannot be stopped. On roads, a slow case, ROWS_A_SECOND take about a quarter of one.
+ROWS_A_SECOND, MOST_ROWS = 1300, 3000
 FLOOR_RANK = (
     3  # every edge gains a typical row's this-cheapest reduced cost, so that 1/length means something
 )
@@ -18,6 +20,10 @@ class Relaxation(NamedTuple):
     matrix: NDArray[Any]  # reduced costs: they rank tours as the true ones do, and edges far better
     offset: float  # a tour's true length less its reduced one
     tour: Ints  # the cycles, patched into one (Karp, 1979)
+
+
+def most_rows(seconds: float | None) -> float:
+    return MOST_ROWS if seconds is None else min(MOST_ROWS, ROWS_A_SECOND * math.cbrt(seconds))
 
 
 def relaxed(matrix: NDArray[Any]) -> Relaxation:

@@ -13,7 +13,7 @@ MAX_CITIES = 100_000_000  # the kernels index up to 32 trails a city in 32 bits
 MAX_VALUE = 2**53  # below it float64 holds every whole number
 MAX_LENGTH = 2**62  # two tour lengths add up within int64
 EXACT_RANGE = 1e-100, 1e100  # of the longest exact distance: squares and reciprocals stay ordinary floats
-ROUNDING = 1e-9  # the two ways of an edge may differ by this share, as computed matrices often do
+ROUNDING = 1e-5  # the two ways of an edge may differ by this share, as they do when computed in float32
 COPIES = 2  # of a table's numbers, that reading it takes
 
 

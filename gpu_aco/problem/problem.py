@@ -151,11 +151,14 @@ class Problem:
         # The formulas for the globe put a city at distance 1 from itself.
         return np.where(a == b, 0, distances) if self.metric.spherical else np.asarray(distances)
 
+    def legs(self, order: Ints) -> NDArray[Any]:
+        """The length of each edge of an unchecked tour."""
+        return self.distance(order, np.roll(order, -1))[: self.cities - self.open]
+
     def tour_length(self, tour: ArrayLike) -> int | float:
         """Of a tour of 0-based indices. Raises InputError unless it is one that the problem allows."""
         order = checks.checked_tour(tour, self.ids)
-        legs = order[: self.cities - self.open], np.roll(order, -1)[: self.cities - self.open]
-        edges = self.distance(*legs)
+        edges = self.legs(order)
         constraints.check_tour(self, order, edges)
         # fsum gives one answer wherever the tour starts and whichever way it runs.
         return int(edges.astype(np.int64).sum()) if self.integral else math.fsum(edges.tolist())

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from gpu_aco.problem import assignment, checks, constraints
+from gpu_aco.problem import assignment, barriers, constraints
 from gpu_aco.problem.metrics import Floats, Ints
 from gpu_aco.problem.problem import Problem
 
@@ -23,7 +23,7 @@ class Ring:
     - An open path passes through the hub, which comes last, unless both its ends are given.
     - Points close together get close numbers, and copies of a point just one.
     - With asymmetric distances, a chain or lone city is an arrival (even) and a departure (odd).
-    - A forbidden edge costs the `penalty`, which is more than any tour without one.
+    - A forbidden edge costs more than any tour without one.
     """
 
     def __init__(self, problem: Problem) -> None:
@@ -41,9 +41,10 @@ class Ring:
             self.original = np.column_stack([first, last])[depth == 0].ravel()
         self.cities = self.places = len(self.original)  # places are the cities with a row or a point
 
+        self.offset = float(problem.distance(*problem.fixed.T).sum())  # what all tours have in common
         self.space: Floats | None = None
         self.matrix: NDArray[Any] | None = None
-        self.penalty = math.inf
+        self.true_below = self.allowed_below = math.inf  # of lengths: see `barriers`
         if space is None:
             self.matrix = self._reduced_matrix()
         else:
@@ -56,23 +57,22 @@ class Ring:
         self.city_of[self.original] = np.arange(self.cities)
         self.hub = int(self.city_of[problem.cities]) if problem.open else -1
         self.partner = self._partners()
-        self.offset = float(problem.distance(*problem.fixed.T).sum())  # what all tours have in common
 
     @property
     def has_one_tour(self) -> bool:
         return self.cities <= (3 if self.problem.symmetric else 4)
 
-    def relax(self) -> Cities | None:
+    def relax(self, seconds: float | None) -> Cities | None:
         """Puts reduced costs in the place of asymmetric ones, if it can, and returns a first tour."""
-        if self.matrix is None or self.problem.symmetric or not 2 < len(self.matrix) <= assignment.MOST_ROWS:
+        if (
+            self.matrix is None
+            or self.problem.symmetric
+            or not 2 < len(self.matrix) <= assignment.most_rows(seconds)
+        ):
             return None
         self.matrix, offset, rows = assignment.relaxed(self.matrix)
         self.offset += offset
         return both_sides(rows)
-
-    def allows(self, length: float) -> bool:
-        """Whether a tour of this length avoids the forbidden edges: then it is within half the penalty."""
-        return length < 0.75 * self.penalty
 
     def distance(self, a: NDArray[np.integer], b: NDArray[np.integer]) -> NDArray[np.int64 | np.float64]:
         if self.matrix is None:
@@ -87,8 +87,7 @@ class Ring:
 
     def length(self, tour: NDArray[np.integer]) -> float:
         following = np.roll(tour, -1)
-        free = np.ones(self.cities, bool) if self.partner is None else self.partner[tour] != following
-        free[-1] |= self.cities == 2 and len(self.problem.fixed) < self.problem.cities  # the way back
+        free = slice(None) if self.partner is None else self.partner[tour] != following
         return float(self.distance(tour[free], following[free]).sum()) + self.offset
 
     def restore(self, tour: NDArray[np.integer]) -> Ints:
@@ -102,7 +101,7 @@ class Ring:
         forward = (step[last[self._stand_in]] - along) % self.cities == 1
         order = np.argsort(along * (2 * len(first)) + np.where(forward, depth, -depth), kind="stable")
         origin = problem.cities if problem.open else problem.start or 0
-        order = np.roll(order, -int((order == origin).argmax()))[problem.open :]
+        order = starting_at(origin, order)[problem.open :]
         backwards = problem.start not in (None, order[0]) or problem.end not in (None, order[-1])
         return order[::-1].copy() if backwards else order
 
@@ -133,10 +132,13 @@ class Ring:
             )
             matrix = matrix[np.ix_(rows, columns)]
             np.fill_diagonal(matrix, 0)
-        if problem.numbers.max() == np.inf:
-            self.penalty = checks.longest_edge(problem.metric, problem.numbers)
-            matrix = np.minimum(matrix, self.penalty)
+        matrix, *limits = barriers.lowered(matrix)
+        self.true_below, self.allowed_below = (limit + self.offset for limit in limits)
         return matrix.astype(np.int64, copy=False) if problem.integral else matrix
+
+
+def starting_at(city: int, tour: Ints) -> Ints:
+    return np.roll(tour, -int((tour == city).argmax()))
 
 
 def both_sides(rows: NDArray[np.integer]) -> Cities:

@@ -1,9 +1,11 @@
 """Paths, fixed and forbidden edges and asymmetric distances, against exhaustive search."""
 
 import itertools
+import sys
 
 import numpy as np
 import pytest
+from scipy.optimize import linear_sum_assignment
 
 import gpu_aco
 from gpu_aco import InputError, Problem
@@ -150,3 +152,34 @@ def test_a_matrix_that_is_symmetric_but_for_rounding_counts_as_symmetric():
 def test_reaches_published_optima(shared, name):
     problem = gpu_aco.load(shared / "tsplib" / name)
     assert gpu_aco.solve(problem, seed=1, iterations=2000, target=problem.best_known).gap_percent == 0
+
+
+@pytest.mark.parametrize("huge", [9999999, 1e15, sys.maxsize, np.finfo(np.float32).max])
+@pytest.mark.parametrize("symmetric", [True, False])
+def test_a_huge_cost_does_as_well_as_inf(huge, symmetric):
+    table = np.random.default_rng(7).random((60, 60))
+    table = table + table.T if symmetric else table
+    barred = (table * 1000).astype(int) % 9 == 0
+    tables = [np.where(barred, cost, table) for cost in (float(huge), np.inf)]
+    lengths = [gpu_aco.solve(Problem.from_matrix(each), seed=1).length for each in tables]
+    assert lengths[0] == pytest.approx(lengths[1], rel=0.01)
+
+
+def test_a_huge_cost_that_cannot_be_avoided_is_reported_in_full():
+    table, seen = np.ones((6, 6)), []
+    table[0] = table[:, 0] = 1e12
+    result = gpu_aco.solve(Problem.from_matrix(table), progress=lambda report: seen.append(report.length))
+    assert result.length == seen[-1] == result.history[-1].length == 2 * 10**12 + 4
+
+
+@pytest.mark.parametrize("kind", ["unrelated", "roads"])
+def test_asymmetric_tours_come_close_to_an_independent_bound(kind):
+    random = np.random.default_rng(8)
+    points, table = random.random((400, 2)), random.random((400, 400))
+    if kind == "roads":
+        table = np.hypot(*(points[:, None] - points).T) * (1 + 0.02 * table)
+        tour = gpu_aco.solve(points, seed=1, iterations=60).tour
+        bound = table[tour, np.roll(tour, -1)].sum()
+    else:
+        bound = table[linear_sum_assignment(table + 9 * np.eye(400))].sum()
+    assert gpu_aco.solve(Problem.from_matrix(table), seed=1, iterations=100).length < 1.02 * bound

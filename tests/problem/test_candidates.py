@@ -69,3 +69,17 @@ def test_one_far_city_leaves_the_other_lists_near():
         for near in (neighbourhood.bridging, neighbourhood.nearest)
     ]
     assert (farthest[0] > 5 * farthest[1]).mean() < 0.02
+
+
+def test_triangulating_only_the_shores_still_bridges_every_cluster(monkeypatch):
+    monkeypatch.setattr("gpu_aco.problem.bridges.SHORES_ABOVE", 0)
+    random = np.random.default_rng(1)
+    points = np.repeat(random.random((30, 2)) * 100, 200, axis=0) + random.random((6000, 2))
+    neighbourhood = Neighbourhood(Problem.from_points(points))
+
+    def components(near):
+        rows = np.repeat(np.arange(len(near)), near.shape[1])
+        return connected_components(coo_array((np.ones(near.size), (rows, near.ravel()))))[0]
+
+    assert components(neighbourhood.nearest(10)) > 20
+    assert components(neighbourhood.bridging(10)) == 1
