@@ -97,10 +97,20 @@ class Backlog:
         if piece.alone or shape is None:
             return 1
         job, size = self._chunks.get(place, (None, 0))
-        filling = place.threads if place.gpu is None else GPU_CHUNK
+        filling = (
+            GPU_CHUNK if place.gpu is not None and _share_launches(piece.job, shape[1]) else place.threads
+        )
         size = min(max(size if job is piece.job else 0, filling), MOST_CHUNK_CITIES // shape[1])
         seconds = piece.job.request.search.get("time")
         return min(size, math.ceil(LONG_SECONDS / seconds)) if seconds else size
+
+
+def _share_launches(job: Job, cities: int) -> bool:
+    """Otherwise `solve_many` takes the instances in turn, and thousands of them could take hours."""
+    from gpu_aco.many import MOST_CITIES  # only with a GPU: it imports the whole solver
+
+    search = job.request.search
+    return cities <= MOST_CITIES and search.get("algorithm", "hybrid") == "hybrid" and "target" not in search
 
 
 def _missing(job: Job, done: Container[int]) -> Iterator[Piece]:

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import NamedTuple, Protocol
 
 from gpu_aco.batch.backlog import Backlog, Piece
@@ -48,7 +49,7 @@ class Coordinator:
         self._folder, self._backlog, self._executor = folder, backlog, executor
         self._wish, self._watcher, self._forecast = wish, watcher, Forecast(backlog)
         self._total, self._failed = sum(job.count for job in folder.jobs), 0
-        self._hosts: tuple[Host, ...] = ()
+        self._hosts: tuple[Host, ...] | None = None
         self._broken: set[str | None] = set()
         self._places: list[Place] = []
         self._running: dict[Place, Running] = {}
@@ -124,7 +125,7 @@ class Coordinator:
         if fault.cause is Cause.GPU:
             self._watcher.say(f"not using {place.device()}: {fault.error}", fault=True)
             self._broken.add(place.uuid)
-            self._hosts = ()  # so that the places are planned again
+            self._hosts = None  # so that the places are planned again
         elif fault.cause is Cause.JOB:
             return self._fail(piece, place, fault.error)
         elif fault.cause is Cause.WORKER and not self._watcher.signal:
@@ -139,22 +140,23 @@ class Coordinator:
         self._forecast.end(piece, result.seconds)
         if result.notice:
             self._watcher.say(result.notice)
-        for instance, line in enumerate(result.lines, piece.first):
-            if "error" in line:
-                self._watcher.say(
-                    f"failed: {Piece(piece.job, instance, 1).label}: {line['error']}", fault=True
-                )
 
     def _fail(self, piece: Piece, place: Place, error: str) -> None:
-        error = error.removeprefix(f"{piece.job.source.path.name}: ")
-        self._record(piece, place, [{"error": error}] * piece.count, None)
+        self._record(piece, place, [{"error": error} for _ in range(piece.count)], None)
         self._forecast.end(piece, None)
-        self._watcher.say(f"failed: {piece.label}: {error}", fault=True)
 
     def _record(self, piece: Piece, place: Place, lines: list[Line], tours: str | bytes | None) -> None:
-        device = place.device(piece.job.request.search.get("backend", "auto"))
-        self._folder.record(piece.job, piece.first, device, lines, tours)
-        self._failed += sum("error" in line for line in lines)
+        job, first = piece.job, piece.first
+        for line in lines:
+            if "error" in line:
+                line["error"] = line["error"].removeprefix(f"{job.source.path.name}: ")
+        self._folder.record(job, first, place.device(job.request.search.get("backend", "auto")), lines, tours)
+        for error, alike in groupby(line.get("error") for line in lines):
+            count = len(list(alike))
+            if error is not None:
+                self._failed += count
+                self._watcher.say(f"failed: {Piece(job, first, count).label}: {error}", fault=True)
+            first += count
 
     def _status(self) -> Status:
         running = [(each.piece, time.monotonic() - each.began) for each in self._running.values()]

@@ -40,7 +40,7 @@ class Folder:
         self.path, self.jobs = path, jobs
         self._ledger = Ledger(path / RESULTS)
         for name, opening in ((CSV, summary.CSV_OPENING), (TABLE, summary.TABLE_OPENING)):
-            if not self._ledger.rows and not _begins_with(path / name, opening):
+            if not _begins_with(path / name, opening):
                 raise InputError(f"{path / name} would be overwritten; move it away, or choose another --out")
         self._again: set[str] = set()
         for job in jobs:

@@ -17,7 +17,7 @@ CATALOGUES = ("index", "optima", "solutions")  # tables about a collection, whic
 
 class Finder:
     def __init__(self) -> None:
-        self.passed_over: dict[Path, None] = {}  # files that might have been problems, in order
+        self.passed_over: set[Path] = set()  # files that might have been problems
 
     def files(self, given: str, base: Path) -> list[Path]:
         """`given` is relative to `base`. A name that exists is never taken for a pattern."""
@@ -35,17 +35,22 @@ class Finder:
 
     def _within(self, path: Path, named: bool) -> Iterator[Path]:
         if not path.is_dir():
-            yield from self._sifted(path, likely=named or _stem(path) not in CATALOGUES)
+            yield from self._sifted(path, likely=named or not _is_catalogue(path))
             return
-        for folder, subfolders, names in os.walk(path, onerror=_refuse):
+        seen: set[str] = set()
+        for folder, subfolders, names in os.walk(path, onerror=_refuse, followlinks=True):
+            if (real := os.path.realpath(folder)) in seen:  # links may form a loop
+                subfolders.clear()
+                continue
+            seen.add(real)
             subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
             for file in (Path(folder, name) for name in sorted(names) if not name.startswith(".")):
-                suits = file.name.lower().removesuffix(".gz").endswith(PROBLEM_SUFFIXES)
-                yield from self._sifted(file, likely=suits and _stem(file) not in CATALOGUES)
+                suits = _plain_name(file).endswith(PROBLEM_SUFFIXES)
+                yield from self._sifted(file, likely=suits and not _is_catalogue(file))
 
     def _sifted(self, file: Path, likely: bool) -> Iterator[Path]:
         """Even a file that is named may be clutter, since the shell turns `*` into names."""
-        name = file.name.lower().removesuffix(".gz")
+        name = _plain_name(file)
         if (
             name.endswith((".tour", ".tour.npy", ".md"))
             or name.removesuffix(".txt").removesuffix(".rst") in NOTES
@@ -56,11 +61,16 @@ class Finder:
         if likely:
             yield file
         else:
-            self.passed_over[file] = None
+            self.passed_over.add(file)
 
 
-def _stem(file: Path) -> str:
-    return file.name.lower().partition(".")[0]
+def _plain_name(file: Path) -> str:
+    return file.name.lower().removesuffix(".gz")
+
+
+def _is_catalogue(file: Path) -> bool:
+    name = _plain_name(file)
+    return name.partition(".")[0] in CATALOGUES and not name.endswith((".tsp", ".atsp"))
 
 
 def _refuse(error: OSError) -> None:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from gpu_aco.batch.in_place import writing
 from gpu_aco.batch.messages import Line
 from gpu_aco.errors import InputError
 from gpu_aco.formats.atomic import write_atomically
@@ -48,14 +49,12 @@ class Ledger:
         text = "".join(json.dumps({"format_version": FORMAT_VERSION} | line) + "\n" for line in lines)
         size = self._path.stat().st_size
         try:
-            with self._path.open("ab") as file:
+            with writing(self._path, "ab") as file:
                 file.write(text.encode())
-                file.flush()
-                os.fsync(file.fileno())
-        except OSError as error:
+        except OSError:
             with suppress(OSError):  # spares other readers half a line
                 os.truncate(self._path, size)
-            raise OSError(error.errno, f"cannot be written: {error.strerror}", str(self._path)) from None
+            raise
         for line in lines:
             self._note(line)
 

@@ -13,6 +13,7 @@ from gpu_aco.backends.cpu import usable_cores
 from gpu_aco.batch.executor import Event, Executor
 from gpu_aco.batch.messages import Cause, Message, Note, Stop, Task, Unfinished
 from gpu_aco.batch.places import Host, Place, visible_gpus
+from gpu_aco.batch.worker import hold_signals
 
 # Nothing in a search multiplies matrices, and each of these libraries would start a thread a core.
 ONE_THREAD = dict.fromkeys(
@@ -29,9 +30,13 @@ class _Process:
         if place.gpu is None:  # or `auto` would take a GPU that is another worker's, or broken
             environment["CUDA_VISIBLE_DEVICES"] = ""
         command = [sys.executable, "-P", "-m", "gpu_aco.batch.worker"]
-        self._child = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
-        )
+        hold_signals(True)  # the child inherits this, or Ctrl-C during its start would print a traceback
+        try:
+            self._child = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
+            )
+        finally:
+            hold_signals(False)
         threading.Thread(target=self._listen, args=(inbox,), daemon=True).start()
 
     def send(self, order: Task | Stop) -> None:

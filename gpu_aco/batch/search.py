@@ -93,7 +93,8 @@ def _many(task: Task, began: float) -> Finished:
 def _outcomes(stack: NDArray[Any], task: Task) -> list[Result | str]:
     """Halves a refused stack until the bad instances stand alone."""
     try:
-        problems = [_parsed(_npy(rows), task) for rows in stack] if task.reading else stack
+        plain_points = not task.reading and stack.shape[2] <= 3
+        problems = stack if plain_points else [_parsed(_npy(rows), task) for rows in stack]
         return list(solve_many(problems, **task.search))
     except InputError as error:
         if len(stack) == 1:

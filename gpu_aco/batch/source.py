@@ -1,8 +1,10 @@
 """An input file, pinned to the content that it had when the batch began."""
 
+import gzip
 import hashlib
 import io
 import stat
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +54,8 @@ class Source:
         self.sha256, self.shape = self._hashed(), shape
 
     def _stack_shape(self) -> tuple[int, int] | None:
+        if self.path.name.lower().endswith(".npy.gz") and _is_packed_stack(self.path):
+            raise InputError("a stack is read a part at a time, so it cannot be gzipped; unpack it")
         if self.path.suffix.lower() != ".npy":
             return None
         try:
@@ -91,6 +95,13 @@ class Source:
     def _hashed(self) -> str:
         with self.path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _is_packed_stack(path: Path) -> bool:
+    with suppress(Exception), gzip.open(path) as file:  # the reader names any other fault
+        np.lib.format.read_magic(file)
+        return len(np.lib.format.read_array_header_1_0(file)[0]) > 2
+    return False
 
 
 def _reason(error: Exception) -> str:

@@ -1,11 +1,11 @@
 """The tours of a stack: one .npy with a row an instance, filled in as they finish. An open row holds -1."""
 
 import io
-import os
 from pathlib import Path
 
 import numpy as np
 
+from gpu_aco.batch.in_place import writing
 from gpu_aco.batch.messages import ROW_TYPE
 
 _WIDTH = np.dtype(ROW_TYPE).itemsize
@@ -19,17 +19,12 @@ def write(path: Path, shape: tuple[int, int], first: int, rows: bytes) -> None:
     """Writes through a file, not a mapping, so that a full disk is an error and not a signal."""
     header, (count, cities) = _header(shape), shape
     whole = is_whole(path, shape)
-    try:
-        with path.open("r+b" if whole else "wb") as file:
-            if not whole:
-                file.write(header)
-                file.writelines([np.full(cities, -1, ROW_TYPE).tobytes()] * count)
-            file.seek(len(header) + first * cities * _WIDTH)
-            file.write(rows)
-            file.flush()
-            os.fsync(file.fileno())
-    except OSError as error:
-        raise OSError(error.errno, f"cannot be written: {error.strerror}", str(path)) from None
+    with writing(path, "r+b" if whole else "wb") as file:
+        if not whole:
+            file.write(header)
+            file.writelines([np.full(cities, -1, ROW_TYPE).tobytes()] * count)
+        file.seek(len(header) + first * cities * _WIDTH)
+        file.write(rows)
 
 
 def _header(shape: tuple[int, int]) -> bytes:

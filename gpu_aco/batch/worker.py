@@ -12,13 +12,21 @@ from gpu_aco.batch.messages import Cause, Message, Stop, Task, Unfinished
 from gpu_aco.errors import GpuAcoError, InputError, Unavailable
 
 PR_SET_PDEATHSIG = 1
+STOP_SIGNALS = signal.SIGINT, signal.SIGTERM
+
+
+def hold_signals(held: bool) -> None:
+    """One that arrives while they are held is delivered afterwards."""
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK if held else signal.SIG_UNBLOCK, STOP_SIGNALS)
 
 
 def main() -> None:
     # A terminal or Slurm signals every process of the command at once; the best tour must still get out.
     stopping = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in STOP_SIGNALS:
         signal.signal(number, lambda *_: stopping.set())
+    hold_signals(False)
     if sys.platform == "linux":  # ends even a process that is stuck in a library call with the GIL held
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
     channel = os.fdopen(os.dup(1), "wb")

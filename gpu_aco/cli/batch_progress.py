@@ -1,6 +1,7 @@
 """Follows a batch: shows its progress, and turns a signal into a request to stop."""
 
 import math
+import os
 import signal
 import sys
 import time
@@ -12,6 +13,7 @@ import click
 
 from gpu_aco.batch.coordinator import Running, Status
 from gpu_aco.batch.places import Place
+from gpu_aco.batch.worker import STOP_SIGNALS
 from gpu_aco.cli.report import length_text
 from gpu_aco.formats.text import printable
 
@@ -24,6 +26,16 @@ ECHO_SECONDS = 1.0  # `timeout` and some shells deliver one signal twice
 SIGNALLED = 128  # plus the signal's number is the exit status, as a shell reports it
 
 
+def echo(text: str, err: bool = False) -> None:
+    """A log on a full disk, or a reader that has left, neither stops the batch nor changes its status."""
+    try:
+        click.echo(text, err=err)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2 if err else 1)  # the flush at exit would fail again
+        if not err and not isinstance(error, BrokenPipeError):
+            raise
+
+
 class Display:
     def __init__(self, quiet: bool) -> None:
         self.signal: int | None = None
@@ -33,7 +45,7 @@ class Display:
 
     def __enter__(self) -> Self:
         self._due = math.inf if self._quiet else time.monotonic() + FIRST_SECONDS
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in STOP_SIGNALS:
             signal.signal(number, self._on_signal)
         return self
 
@@ -50,7 +62,7 @@ class Display:
         if self._live:
             self._live.console.out(printable(line), highlight=False)
         else:
-            click.echo(printable(line), err=True)
+            echo(printable(line), err=True)
 
     def show(self, status: Callable[[], Status]) -> None:
         if time.monotonic() < self._due:
@@ -59,7 +71,7 @@ class Display:
         self._due = time.monotonic() + (REDRAW_SECONDS if terminal else LOG_SECONDS)
         lines = [self._headline(now), *(_doing(*seat) for seat in now.places.items())]
         if not terminal:
-            click.echo("\n".join(lines), err=True)
+            echo("\n".join(lines), err=True)
             return
         from rich.console import Console
         from rich.live import Live

@@ -14,8 +14,8 @@ from gpu_aco.cli import reading
 from gpu_aco.errors import InputError
 from gpu_aco.formats.text import faults_of, quoted, read_text, suffix
 from gpu_aco.method import Method, check_options
+from gpu_aco.settings import RUN_OPTIONS
 
-LIMITS = ("time", "iterations", "target", "seed", "backend", "threads")
 NAMES_SHOWN = 3
 
 
@@ -36,7 +36,7 @@ def jobs_and_wish(
                 requests += _from_manifest(path, given, known, finder)
         else:
             requests += _requests(finder.files(name, Path()), given)
-    if passed := [str(path) for path in finder.passed_over.keys() - {request.path for request in requests}]:
+    if passed := [str(path) for path in finder.passed_over - {request.path for request in requests}]:
         more = f" and {len(passed) - NAMES_SHOWN} more" * (len(passed) > NAMES_SHOWN)
         say(f"passing over {', '.join(sorted(passed)[:NAMES_SHOWN])}{more}; name a file to have it solved")
     if not requests:
@@ -88,8 +88,8 @@ def _requests(files: list[Path], options: Options) -> list[Request]:
     if search.get("backend") == "auto":
         del search["backend"]
     runs, tour, how = search.pop("runs", 1), search.pop("initial_tour", None), reading.take(search)
-    check_options(**{name: search.get(name) for name in LIMITS})
-    settings = {name: value for name, value in search.items() if name not in (*LIMITS, "algorithm")}
+    check_options(**{name: search.get(name) for name in RUN_OPTIONS})
+    settings = {name: value for name, value in search.items() if name not in (*RUN_OPTIONS, "algorithm")}
     Method.chosen(search.get("algorithm"), settings, compiled=search.get("backend") != "numpy")
     initial = None if tour is None else read_text(tour)
     return [Request(file, runs, how, search, initial) for file in files]

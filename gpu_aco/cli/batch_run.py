@@ -6,8 +6,6 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-import click
-
 from gpu_aco.batch import folder, summary
 from gpu_aco.batch.backlog import Backlog
 from gpu_aco.batch.coordinator import Coordinator
@@ -15,7 +13,7 @@ from gpu_aco.batch.executor import Executor
 from gpu_aco.batch.jobs import Job
 from gpu_aco.batch.local import Local
 from gpu_aco.batch.places import Wish
-from gpu_aco.cli.batch_progress import SIGNALLED, Display
+from gpu_aco.cli.batch_progress import SIGNALLED, Display, echo
 from gpu_aco.errors import BackendError, InputError
 
 SOME_FAILED, CUT_SHORT = 1, 3
@@ -35,6 +33,7 @@ def run(
                 results.prepare()
                 Coordinator(results, backlog, workers, wish, display).run()
             groups = results.summarise()
+            echo(json.dumps(summary.to_dict(groups)) if as_json else summary.table(groups))
         except (OSError, BackendError) as error:
             cause = (
                 f"{error.filename}: {error.strerror}"
@@ -43,7 +42,6 @@ def run(
             )
             display.say(f"gpu-aco: error: {cause}; {RESUME}", fault=True)
             return CUT_SHORT
-    click.echo(json.dumps(summary.to_dict(groups)) if as_json else summary.table(groups))
     if display.signal and any(group.done + group.failed < group.jobs for group in groups):
         display.say(f"stopped; {RESUME}")
         return SIGNALLED + display.signal

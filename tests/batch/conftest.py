@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 import time
@@ -11,19 +12,24 @@ import numpy as np
 import psutil
 import pytest
 
+from gpu_aco.batch import local
+from gpu_aco.batch.places import Host
+from gpu_aco.cli import app
+
 HERE = Path(__file__).resolve().parent
 
 
 class Lab:
     """A working directory in which the real command runs, with checks that do not use the product."""
 
-    def __init__(self, path):
+    def __init__(self, path, capsys):
+        self._capsys = capsys
         self.path, self.out, self._log = path, path / "out", path / ".log"
         self.environment = os.environ | {
             "PYTHONPATH": os.pathsep.join([str(HERE / "stand_in"), str(HERE.parent.parent)]),
             "STAND_IN_LOG": str(self._log),
             "CUDA_VISIBLE_DEVICES": "",
-            "PYTHONDONTWRITEBYTECODE": "",  # these tests start over a hundred interpreters
+            "PYTHONDONTWRITEBYTECODE": "",  # these tests start many interpreters
         }
         self._started = []
 
@@ -64,8 +70,25 @@ class Lab:
     def run(self, *arguments, status=0, **options):
         return self.finish(self.start(*arguments, **options), status)
 
-    def refusal(self, *arguments, **options):
-        printed, said = self.run(*arguments, status=2, **options)
+    def call(self, *arguments, status=0, out="out", cwd=None):
+        """A cheaper `run`: the command is this process, on a machine of one core and without stand_in/."""
+        handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+        with pytest.MonkeyPatch.context() as patch:
+            patch.chdir(cwd or self.path)
+            patch.setenv("PYTHONDONTWRITEBYTECODE", "")
+            patch.setattr(sys, "argv", ["gpu-aco", "batch", *map(str, arguments), "--out", out])
+            patch.setattr(local, "_this_machine", lambda: Host("", 1, ()))
+            try:
+                ended = app.run(time.monotonic())
+            finally:
+                for number, handler in handlers.items():
+                    signal.signal(number, handler)
+        printed, said = self._capsys.readouterr()
+        assert ended == status, said
+        return printed, said
+
+    def refusal(self, *arguments, how=None, **options):
+        printed, said = (how or self.call)(*arguments, status=2, **options)
         assert (printed, len(said.splitlines())) == ("", 1), said
         return said
 
@@ -123,8 +146,8 @@ class Lab:
 
 
 @pytest.fixture
-def lab(tmp_path):
-    lab = Lab(tmp_path.resolve())
+def lab(tmp_path, capsys):
+    lab = Lab(tmp_path.resolve(), capsys)
     yield lab
     lab.close()
 

@@ -94,7 +94,7 @@ def test_tls_settings_pass_through_and_a_signal_reaches_the_workers(lab, endless
     tls = "--tls-ca-file", certificate, "--tls-cert", certificate, "--tls-key", key
     facts, _, (worker,) = cluster(lab, 1, "--protocol", "tls", *tls)
     assert facts["address"].startswith("tls://127.0.0.1:")
-    assert "cannot use the scheduler" in lab.refusal(*endless, "--scheduler", facts["address"])
+    assert "cannot use the scheduler" in lab.refusal(*endless, "--scheduler", facts["address"], how=lab.run)
     command = lab.start(*endless, "--scheduler", facts["address"], *tls)
     (saved,), (search,) = lab.until(lab.saved), worker.children()
     command.terminate()

@@ -1,5 +1,10 @@
+from types import SimpleNamespace
+
+import numpy as np
 import pytest
 
+from gpu_aco.batch.backlog import Backlog
+from gpu_aco.batch.jobs import Request, jobs_of
 from gpu_aco.batch.places import Host, Wish, plan
 
 
@@ -26,6 +31,17 @@ def test_dask_workers_on_one_machine_do_not_share_a_gpu():
     assert [(place.address, place.gpu) for place in plan(hosts, wish(), 9, ())] == [("x", 0), ("y", 1)]
 
 
+@pytest.mark.parametrize(
+    ("cities", "search", "count"),
+    [(20, {}, 50), (2000, {}, 1), (20, {"algorithm": "mmas"}, 1), (20, {"target": 1.0}, 1)],
+)
+def test_a_gpu_starts_with_many_instances_only_if_they_share_launches(tmp_path, cities, search, count):
+    np.save(path := tmp_path / "points.npy", np.zeros((50, cities, 2)))
+    folder = SimpleNamespace(jobs=jobs_of([Request(path, 1, {}, search, None)]), rows=lambda job: {})
+    places = plan([Host("", 1, ("a",))], wish(), 50, ())
+    assert Backlog(folder).take(places[0], places).count == count
+
+
 def test_a_worker_imports_no_script_of_the_users_and_starts_no_blas_threads(lab, endless):
     lab.environment["OPENBLAS_NUM_THREADS"] = "8"
     lab.write("pickle.py", "raise SystemExit('a file in the working directory was imported')")
@@ -46,13 +62,13 @@ def test_each_visible_gpu_has_one_worker(lab):
         ("cuda:1", "cuda"),
     }
     assert sorted(uuid for _, uuid in set(lab.logged("gpu"))) == ["GPU-a", "GPU-c"]
-    assert "there is no GPU 2" in lab.refusal("in", "--devices", "0,2", out="other")
+    assert "there is no GPU 2" in lab.refusal("in", "--devices", "0,2", out="other", how=lab.run)
 
 
 def test_an_empty_variable_hides_every_gpu(lab):
     lab.problems(1)
     lab.gpus({"GPU-a": "fine"}, visible="")
-    assert "no GPU is visible" in lab.refusal("in", "--backend", "cuda")
+    assert "no GPU is visible" in lab.refusal("in", "--backend", "cuda", how=lab.run)
     lab.run("in")
     assert [line["device"] for line in lab.checked()] == ["cpu"]
 

@@ -2,6 +2,7 @@ import os
 import re
 import resource
 import signal
+from pathlib import Path
 
 import pytest
 
@@ -26,7 +27,7 @@ def test_kill_9_ends_the_workers_and_the_batch_goes_on_from_the_saved_tour(lab, 
     before, (saved,) = lab.lines(), lab.saved()
     length = lab.length(endless[0], saved)
     lab.nearly_done()
-    lab.run("m.toml")
+    lab.call("m.toml")
     *old, resumed = lab.checked()
     assert old == before
     assert resumed["length"] <= resumed["resumed_from"] == length
@@ -50,6 +51,11 @@ def test_a_signal_saves_the_tour_as_it_stands(lab, endless, number, send):
     assert not lab.alive(worker)
 
 
+def test_ctrl_c_while_a_worker_starts_prints_no_traceback(lab, endless):
+    lab.environment["STAND_IN_EARLY_CTRL_C"] = "1"
+    assert lab.run(*endless, status=130)[1].endswith("stopped; the same command goes on from here\n")
+
+
 def test_a_dead_worker_costs_its_job_a_try_and_no_other_job_anything(lab, endless):
     lab.problems(2)
     lab.write("m.toml", "[[job]]\ninput = 'long.tsp'\ntime = 600\n[[job]]\ninput = 'in'")
@@ -65,7 +71,7 @@ def test_a_dead_worker_costs_its_job_a_try_and_no_other_job_anything(lab, endles
     assert [line["status"] for line in others] == ["ok", "ok"]
 
     lab.nearly_done()
-    lab.run("m.toml")
+    lab.call("m.toml")
     assert [line["status"] for line in lab.checked()] == ["ok"] * 3
     assert lab.lines()[2]["resumed_from"]
 
@@ -75,13 +81,13 @@ def test_a_bad_file_fails_alone_until_it_is_mended(lab):
     lab.write("in/bad.tsp", "NAME : bad\nDIMENSION : 5\n")
     (lab.path / "in/gone.tsp").symlink_to("nowhere")
     for _ in range(2):
-        printed, said = lab.run("in", "-q", "--workers", 1, status=1)
+        printed, said = lab.call("in", "-q", status=1)
         assert sorted(line["status"] for line in lab.checked()) == ["failed", "failed", "ok", "ok"]
         assert [line.split(":")[1] for line in said.splitlines()] == [" in/bad.tsp", " in/gone.tsp"]
         assert "2 of 4 jobs done, 2 failed" in printed
     lab.problem("in/bad.tsp")
     lab.problem("in/nowhere")
-    lab.run("in", "--workers", 1)
+    lab.call("in")
     assert [line["status"] for line in lab.checked()] == ["ok"] * 4
 
 
@@ -101,32 +107,48 @@ def test_a_file_that_changes_under_a_running_batch_is_not_filed_under_its_old_ch
 
 def test_half_a_line_or_a_missing_tour_costs_only_that_job(lab):
     lab.problems(4)
-    lab.run("in", "--workers", 1)
+    lab.call("in")
     before, results = lab.lines(), lab.out / "results.jsonl"
     results.write_bytes(results.read_bytes()[:-200])
     (lab.out / before[0]["tour_file"]).unlink()
-    lab.run("in", "--workers", 1)
+    lab.call("in")
     after = lab.checked()
     assert after[:2] == before[1:3]
     assert [line["job"] for line in after[2:]] == [before[0]["job"], before[3]["job"]]
 
     results.write_bytes(results.read_bytes()[:-1])  # whole but for its newline
-    lab.run("in")
+    lab.call("in")
     assert lab.lines() == after
 
 
 def test_a_write_that_fails_halfway_stops_the_batch_and_loses_nothing(lab):
     lab.problems(8)
     _, said = lab.run(
-        "in", "-q", status=3, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2500, 2500))
+        "in",
+        "-q",
+        "--workers",
+        1,
+        status=3,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2500, 2500)),
     )
     assert re.fullmatch(r"gpu-aco: error: out/results.jsonl: cannot be written: .*\n", said)
     before = lab.checked()
     assert 0 < len(before) < 8
     assert (lab.out / "results.jsonl").read_text().endswith("\n")
-    lab.run("in")
+    lab.call("in")
     assert lab.checked()[: len(before)] == before
     assert len(lab.lines()) == 8
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_a_log_on_a_full_disk_stops_no_job_and_is_not_taken_for_a_failed_one(lab):
+    lab.problems(1)
+    lab.write("in/run.sh", "")  # for a notice
+    lab.environment["PYTHONUNBUFFERED"] = ""
+    with Path("/dev/full").open("w") as full:
+        assert lab.start("in", stderr=full).wait() == 0
+        assert [line["status"] for line in lab.checked()] == ["ok"]
+        assert lab.start("in", stdout=full, stderr=full).wait() == 3
 
 
 def test_a_full_disk_stops_the_batch_and_loses_nothing(lab):
@@ -140,10 +162,10 @@ def test_a_full_disk_stops_the_batch_and_loses_nothing(lab):
         pytest.skip("needs user namespaces, to mount a small file system")
     lab.problems(12)
     script = f'{mount}; "$0" "$@"; status=$?; cp -r small out; exit $status'
-    _, said = lab.run("in", out="small", status=3, before=[*private, script])
+    _, said = lab.run("in", "--workers", 1, out="small", status=3, before=[*private, script])
     assert "No space left on device" in said
     before = lab.checked()
     assert 0 < len(before) < 12
-    lab.run("in")
+    lab.call("in")
     assert lab.checked()[: len(before)] == before
     assert len(lab.lines()) == 12

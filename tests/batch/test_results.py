@@ -11,20 +11,6 @@ from contextlib import suppress
 import pytest
 
 import gpu_aco
-from gpu_aco.cli.batch import batch
-
-
-@pytest.fixture
-def refused(lab, monkeypatch):
-    """The message, from within this process."""
-    monkeypatch.chdir(lab.path)
-
-    def run(*arguments):
-        with pytest.raises(gpu_aco.InputError) as error:
-            batch.main([*map(str, arguments), "--out", "out"], standalone_mode=False)
-        return str(error.value)
-
-    return run
 
 
 def test_a_line_has_what_solve_says_and_where_it_came_from(lab):
@@ -47,7 +33,7 @@ def test_names_neither_collide_nor_choose_a_path_nor_run_as_formulas(lab):
     lab.problem("in/a/x.tsp", seed=1, title="../../escaped")
     lab.problem("in/b/x.tsp", seed=2, title="=cmd|' /c calc'!A1")
     lab.problem("in/c/x.tsp", seed=2, title="=cmd|' /c calc'!A1")
-    lab.run("in")
+    lab.call("in")
     assert len({line["tour_file"] for line in lab.checked()}) == 3
     assert list(lab.path.parent.rglob("escaped*")) == []
     with (lab.out / "summary.csv").open(newline="") as file:
@@ -58,29 +44,29 @@ def test_names_neither_collide_nor_choose_a_path_nor_run_as_formulas(lab):
 
 def test_more_runs_from_elsewhere_add_only_the_new_jobs(lab):
     lab.problems(2)
-    lab.run("in", "--runs", 2)
+    lab.call("in", "--runs", 2)
     before = lab.lines()
-    lab.run(".", "p0.tsp", "--runs", 3, "--workers", 1, cwd=lab.path / "in", out="../out")
+    lab.call(".", "p0.tsp", "--runs", 3, cwd=lab.path / "in", out="../out")
     after = lab.checked()
     assert after[:4] == before
     assert [line["run"] for line in after[4:]] == [3, 3]
     assert len({line["seed"] for line in after}) == 6
 
     shutil.move(lab.path / "in", lab.path / "moved")
-    printed, _ = lab.run("moved", "--runs", 3, "--json")
+    printed, _ = lab.call("moved", "--runs", 3, "--json")
     assert lab.lines() == after
     assert [each["done"] for each in json.loads(printed)["inputs"]] == [3, 3]
 
 
 def test_changed_input_or_settings_are_new_jobs(lab):
     first, _ = lab.problems(2)
-    lab.run("in", "--workers", 1)
+    lab.call("in")
     stamp, text = first.stat(), first.read_text()
     first.write_text(re.sub(r"\n1 \d", "\n1 0", text))  # the same size and, next, the same time
     os.utime(first, ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
-    lab.run("in")
+    lab.call("in")
     assert [line["input"] for line in lab.lines()[2:]] == [str(first)]
-    lab.run(first, "--open")
+    lab.call(first, "--open")
     assert [line["open"] for line in lab.lines()] == [False, False, False, True]
     assert len(list((lab.out / "tours").iterdir())) == 4
 
@@ -90,13 +76,21 @@ def test_a_folder_may_hold_clutter_and_the_results(lab):
     for name in ("README", "notes.md", "p0.opt.tour", "index.csv", ".hidden.tsp", "run.sh", "out/mine.txt"):
         lab.write(f"in/{name}", "mine")
     lab.out = lab.path / "in/out"
-    _, said = lab.run("in", out="in/out")
+    _, said = lab.call("in", out="in/out")
     assert "passing over in/index.csv" in said
     before = lab.checked()
     assert sorted(line["input"] for line in before) == list(map(str, problems))
-    lab.run("in/**/p*", "in/README", "in/out", "in/out/summary.csv", out="in/out")
+    lab.call("in/**/p*", "in/README", "in/out", "in/out/summary.csv", out="in/out")
     assert lab.lines() == before
     assert (lab.out / "mine.txt").read_text() == "mine"
+
+
+def test_a_folder_is_searched_through_links_and_for_problems_of_any_name(lab):
+    problems = [lab.problem("in/index.tsp"), lab.problem("store/b.tsp")]
+    (lab.path / "in/more").symlink_to("../store")
+    (lab.path / "store/loop").symlink_to("../in")
+    lab.call("in")
+    assert [line["input"] for line in lab.checked()] == list(map(str, problems))
 
 
 def test_a_manifest_gives_each_job_its_settings(lab):
@@ -108,7 +102,7 @@ def test_a_manifest_gives_each_job_its_settings(lab):
         '[[job]]\ninput = "p0.tsp"\nruns = 2\ninitial-tour = "start.tour"\n'
         '[[job]]\ninput = ["p1.*"]\nalgorithm = "mmas"\nlocal-search = "2-opt"\niterations = 2\n',
     )
-    lab.run("in/jobs.toml", "--iterations", 3, "--workers", 1)
+    lab.call("in/jobs.toml", "--iterations", 3)
     facts = [(line["algorithm"], line["seed"], line["iterations"]) for line in lab.checked()]
     assert facts == [("hybrid", 4, 3), ("hybrid", 5, 3), ("mmas", 4, 2)]
     assert lab.lines()[2]["settings"]["local_search"] == "2-opt"
@@ -126,23 +120,30 @@ def test_a_manifest_gives_each_job_its_settings(lab):
         ("[[job]]\ninput = 'a.tsp'\niterations = 1.5", ["m.toml"], "job 1: iterations: '1.5'"),
     ],
 )
-def test_bad_usage_is_refused_before_anything_is_written(lab, refused, manifest, arguments, words):
+def test_bad_usage_is_refused_before_anything_is_written(lab, manifest, arguments, words):
     lab.problem("a.tsp")
     lab.write("m.toml", manifest)
-    assert words in refused(*arguments)
+    assert words in lab.refusal(*arguments)
     assert not lab.out.exists()
 
 
 @pytest.mark.parametrize("name", ["results.jsonl", "summary.csv"])
-def test_the_users_own_files_are_not_overwritten(lab, refused, name):
+def test_the_users_own_files_are_not_overwritten(lab, name):
     mine = lab.write(f"out/{name}", "my own")
-    assert name in refused(lab.problem("a.tsp"))
+    assert name in lab.refusal(lab.problem("a.tsp"))
     assert mine.read_text() == "my own"
 
 
-def test_a_missing_extra_is_named(lab, refused, monkeypatch):
+def test_a_summary_of_the_users_beside_earlier_results_is_not_overwritten(lab):
+    lab.call(lab.problem("a.tsp"))
+    mine = lab.write("out/summary.txt", "my own")
+    assert "summary.txt would be overwritten" in lab.refusal("a.tsp")
+    assert mine.read_text() == "my own"
+
+
+def test_a_missing_extra_is_named(lab, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert "gpu-aco[cluster]" in refused(lab.problem("a.tsp"), "--scheduler", "127.0.0.1:0")
+    assert "gpu-aco[cluster]" in lab.refusal(lab.problem("a.tsp"), "--scheduler", "127.0.0.1:0")
 
 
 def test_a_terminal_shows_jobs_done_time_left_and_each_device(lab, endless):

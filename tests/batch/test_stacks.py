@@ -1,3 +1,6 @@
+import gzip
+import itertools
+
 import numpy as np
 import pytest
 
@@ -29,7 +32,7 @@ def test_a_killed_stack_goes_on_to_the_tours_of_one_call(lab):
     command.wait()
     before = lab.lines()
     assert len(before) < 120
-    lab.run(*arguments)
+    lab.call(*arguments)
     assert lab.lines()[: len(before)] == before
     whole = gpu_aco.solve_many(stack, seed=3, iterations=2)
     assert [line["length"] for line in measured(lab, stack)] == [result.length for result in whole]
@@ -37,13 +40,25 @@ def test_a_killed_stack_goes_on_to_the_tours_of_one_call(lab):
 
 def test_a_bad_instance_fails_alone(lab):
     stack = np.random.default_rng(0).random((9, 10, 2)).astype(np.float32)
-    stack[4, 2, 0] = np.nan
+    stack[4:6, 2, 0] = np.nan
     np.save(lab.path / "points.npy", np.asfortranarray(stack))
     np.save(lab.path / "turned.npy", stack.transpose(0, 2, 1))
-    _, said = lab.run("points.npy", "--open", "--workers", 1, status=1)
-    assert [line["status"] == "ok" for line in measured(lab, stack)] == [number != 4 for number in range(9)]
-    assert "points.npy[4]" in said
-    assert "(count, n, 2), not float32 (9, 2, 10)" in lab.run("turned.npy", status=1)[1]
+    _, said = lab.call("points.npy", "--open", status=1)
+    assert [line["status"] == "ok" for line in measured(lab, stack)] == [True] * 4 + [False] * 2 + [True] * 3
+    assert "points.npy[4" in said
+    assert "(count, n, 2), not float32 (9, 2, 10)" in lab.call("turned.npy", status=1)[1]
+
+
+def test_a_stack_of_distances_needs_no_option_and_a_gzipped_one_says_what_to_do(lab):
+    stack = np.random.default_rng(0).integers(1, 100, (2, 5, 5))
+    np.save(path := lab.path / "distances.npy", stack)
+    (lab.path / "packed.npy.gz").write_bytes(gzip.compress(path.read_bytes()))
+    lab.call("distances.npy", "packed.npy.gz", status=1)
+    tours = np.array(list(itertools.permutations(range(5))))
+    shortest = stack[:, tours, np.roll(tours, -1, axis=1)].sum(axis=2).min(axis=1)
+    lines = sorted(lab.lines(), key=lambda line: line["input"])
+    assert [line["length"] for line in lines[:2]] == list(shortest)
+    assert "cannot be gzipped; unpack it" in lines[2]["error"]
 
 
 def test_a_long_instance_saves_its_tour_as_it_goes(lab):
@@ -54,6 +69,6 @@ def test_a_long_instance_saves_its_tour_as_it_goes(lab):
     command.terminate()
     lab.finish(command, 143)
     lab.nearly_done()
-    lab.run("points.npy", "--time", 600)
+    lab.call("points.npy", "--time", 600)
     (line,) = measured(lab, stack)
     assert line["length"] <= line["resumed_from"]

@@ -4,6 +4,7 @@ import ctypes
 import importlib.machinery
 import json
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -110,5 +111,7 @@ sys.addaudithook(watch_sockets)
 if Path.cwd().name == "elsewhere":
     sys.addaudithook(hide_files)
 sys.meta_path.insert(0, Patcher())
+if "STAND_IN_EARLY_CTRL_C" in os.environ and "gpu_aco.batch.worker" in sys.orig_argv:
+    os.killpg(0, signal.SIGINT)
 if GPUS:
     ctypes.CDLL = open_library
