@@ -1,6 +1,7 @@
 """The command line."""
 
 import time
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from bench.rules.learners import LEARNERS, run
 from bench.rules.sets import DataSet, further_sets, paper_sets
 from gpu_aco.cli.options import names_from
 from gpu_aco.rules import AntMinerClassifier
+from gpu_aco.rules.notices import DataWarning
 
 PARTS = ("accuracy", "time", "further", "large")
 GAINS = (
@@ -30,6 +32,8 @@ GAINS = (
 @click.option("--rows", type=click.IntRange(100), default=100_000, help="Of the large tables.")
 def main(folder: Path, runs: int, parts: list[str], rows: int) -> None:
     """Repeat the paper's comparison of rule learners on the five CSV files in FOLDER. Prints Markdown."""
+
+    warnings.simplefilter("ignore", DataWarning)  # a rare category may fall among the test rows only
 
     def show(*texts: str) -> None:
         click.echo("\n\n".join(texts) + "\n")

@@ -62,4 +62,4 @@ def further_sets() -> list[DataSet]:
         "monks-2": (robots == 1).sum(axis=1) == 2,
         "monks-3": ((robots.a5 == 3) & (robots.a4 == 1)) | ((robots.a5 != 4) & (robots.a2 != 3)),
     }
-    return sets + [DataSet(name, robots, holds.to_numpy(np.intp), names) for name, holds in concepts.items()]
+    return sets + [DataSet(name, robots, np.array(holds, np.intp), names) for name, holds in concepts.items()]

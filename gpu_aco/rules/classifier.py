@@ -54,7 +54,7 @@ class AntMinerClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         random_state: Any = None,
     ) -> None:
         # scikit-learn reads the parameters from this signature, and wants each stored as it came.
-        vars(self).update({name: value for name, value in locals().items() if name != "self"})
+        self.__dict__.update({name: value for name, value in locals().items() if name != "self"})
 
     def fit(self, X: Any, y: Any) -> Self:
         settings = settings_for(self.preset, **{name: getattr(self, name) for name in OPTIONS})

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gpu_aco.rules.bits import Floats, Indices, overlaps, pack
+from gpu_aco.rules.bits import Bits, Floats, Indices, overlaps, pack
 from gpu_aco.rules.cases import Cases
 from gpu_aco.rules.model import Rule
 from gpu_aco.rules.pheromone import updated
@@ -89,7 +89,8 @@ class Colony(ABC):
         sets = self.passing.take(padded, axis=1)
         before = np.bitwise_and.accumulate(sets[:, :-2], axis=1)
         after = np.bitwise_and.accumulate(sets[:, :1:-1], axis=1)[:, ::-1]
-        counts = overlaps(self.members, (before & after).reshape(len(sets), -1)).reshape(-1, steps + 1, ants)
+        covers: Bits = np.bitwise_and(before, after).reshape(len(sets), -1)
+        counts = overlaps(self.members, covers).reshape(-1, steps + 1, ants)
         counts *= self.weights[:, None, None]
         real = padded[1:-1] != NO_TERM
         length = real.sum(axis=0) - real

@@ -2,9 +2,12 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal, InvalidOperation
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +16,7 @@ from gpu_aco.errors import InputError
 from gpu_aco.formats import cells
 from gpu_aco.formats.text import quoted
 from gpu_aco.rules.bits import Floats
+from gpu_aco.rules.notices import notice
 
 MISSING = frozenset({"", "?"})  # among words, `NA` and `-` may well be categories
 MANY_NUMBERS = 20  # so many different ones are measurements, not codes
@@ -23,7 +27,8 @@ def text_of(value: object) -> str:
     """3.0 is the category or the class 3."""
     if isinstance(value, float | np.floating):
         return "" if math.isnan(value) else str(value).removesuffix(".0")
-    return "" if value is None else str(value).strip()
+    # The other is pandas' NA, which is known here without importing pandas.
+    return "" if value is None or type(value).__name__ == "NAType" else str(value).strip()
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +63,18 @@ class Column:
         return numbers
 
     def categories(self) -> tuple[str, ...]:
-        return tuple(sorted(set(self.texts) - MISSING))
+        """Of several spellings, the commonest. In short codes such as `Aa` and `aa`, every letter counts."""
+        texts = [text for text, _ in Counter(self.texts).most_common() if text not in MISSING]
+        if self.categorical or all(len(text) <= 2 for text in texts):
+            return tuple(sorted(texts))
+        usual: dict[str | Decimal, str] = {}
+        if others := [text for text in texts if usual.setdefault(_loosely(text), text) != text]:
+            first, taken = quoted(others[0]), quoted(usual[_loosely(others[0])])
+            notice(
+                f"column {quoted(self.name)}: {first} is taken for {taken}{', and so on' * (len(others) > 1)}"
+                "; declare the column categorical to keep spellings apart"
+            )
+        return tuple(sorted(usual.values()))
 
     def codes(self, categories: Sequence[str]) -> Floats:
         """Each cell's place in `categories`: NaN if it is missing, and -1 if it is none of them."""
@@ -83,19 +99,23 @@ class Column:
         return bool(numbers[0] in (0, 1) and (np.diff(numbers) == 1).all())
 
     def _parsed(self) -> Floats:
-        return np.array([_number(text, decimal_comma=False) for text in self.texts])
+        return np.array([_number(text) for text in self.texts])
 
     def _fault(self, row: int, what: str) -> InputError:
         return InputError(f"row {row + 1}: {quoted(self.texts[row])} in column {quoted(self.name)} {what}")
 
 
-def _number(text: str, decimal_comma: bool) -> float:
+def _number(text: str) -> float:
     """Infinity for a word."""
     try:
-        return cells.value(decimal_comma, math.nan, text)
+        return cells.value(False, math.nan, text)
     except ValueError:
         return math.inf
 
 
-def _loosely(text: str) -> str | float:
-    return number if math.isfinite(number := _number(text, "," in text)) else text.casefold()
+def _loosely(text: str) -> str | Decimal:
+    """Exact for numbers, as a long code has more digits than a float."""
+    if math.isfinite(_number(text)):
+        with suppress(InvalidOperation):
+            return Decimal(text)
+    return unicodedata.normalize("NFKC", text).casefold().removesuffix(".")

@@ -14,7 +14,7 @@ from gpu_aco.formats.text import Source, decode, printable, read_bytes
 from gpu_aco.rules.bits import Floats
 from gpu_aco.rules.columns import Column, text_of
 from gpu_aco.rules.extra import from_extra
-from gpu_aco.rules.selection import notice
+from gpu_aco.rules.notices import notice
 
 _ARFF = re.compile(r"(?i)(?:[\s\ufeff]++|%.*+)*+@(?:relation|attribute)\s")
 
@@ -38,7 +38,9 @@ class _TableColumn(Column):
         )
 
     def _parsed(self) -> Floats:
-        return self._alone().numbers([0])[:, 0]
+        alone = self._alone()
+        alone.check_thousands([0])
+        return alone.numbers([0])[:, 0]
 
     def _fault(self, row: int, what: str) -> InputError:
         return self._alone().fault(row, 0, what)

@@ -18,7 +18,7 @@ from gpu_aco.rules.terms import Terms, matches
 from gpu_aco.rules.thresholds import sharpened
 
 DOMINANT = 0.6  # a class with such a share gets no rules: 2 points better on the paper's sets than any class
-EVIDENCE = 0.7  # a term must earn this share of the nats that name it; less fits noise, more gains nothing
+EVIDENCE = 0.85  # of the nats that name a term, which it must earn; at 0.7 pure noise often got rules
 LEAST_GAIN = 0.01  # lets an ant start on an exclusive or, where no first term gains
 MOST_TERMS = 8  # of one rule; pruning seldom leaves so many
 FEW_CASES = 100  # below this, prices shrink, or a textbook's table of 14 rows would get no rule
@@ -80,7 +80,7 @@ class Guided(Colony):
                 break
             walking = walking[goes_on]
             covers = covers[:, :, goes_on] & passing.take(chosen[goes_on], axis=1)[:, None]
-        return paths[(paths != NO_TERM).any(axis=1)]
+        return paths[: step + 1 if (paths != NO_TERM).any() else 0]
 
     def quality(self, hits: Floats, covered: Floats, label: Indices | int, length: Indices | int) -> Floats:
         """The m-estimate of the rule's precision, with each term costing one case."""

@@ -16,7 +16,8 @@ def updated(pheromone: Floats, used: Indices, quality: float, attributes: int, s
         factor[used] = 1 + quality
     # A term's pheromone must not round to nothing, or no ant could take it even as the last one left.
     grown: Floats = np.maximum(pheromone * factor, 1e-100)
-    return grown / grown.sum()
+    grown /= grown.sum()
+    return grown
 
 
 def choose(attraction: Floats, phi: float, rng: np.random.Generator) -> Indices:

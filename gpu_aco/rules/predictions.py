@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gpu_aco.formats.cells import UNKNOWN
 from gpu_aco.formats.spreadsheet import csv_text
 from gpu_aco.formats.text import suffix
 from gpu_aco.rules.bits import Indices
@@ -29,6 +30,7 @@ class Predictions(NamedTuple):
         if len(targets := named(self.sheet.columns, self.model.target)) != 1:
             return None
         truth = targets[0].codes(self.model.classes)
+        truth[(truth < 0) & [text in UNKNOWN for text in targets[0].texts]] = np.nan
         right, known = np.sum(truth == self.model.labels[self.places]), np.sum(~np.isnan(truth))
         return f"{right:,} of {known:,} right ({right / known:.1%})" if known else None
 

@@ -23,7 +23,7 @@ class Published(Colony):
         columns, ants = self.terms.columns, self.settings.ants
         attraction = np.tile(pheromone * self.heuristic, (ants, 1))
         covers = self.passing[:, NO_TERM:]
-        steps = []
+        steps: list[Indices] = []
         while True:
             attraction *= overlaps(covers, self.passing[:, :NO_TERM]) >= self.settings.min_cases
             if not attraction.any():

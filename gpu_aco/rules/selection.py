@@ -1,6 +1,5 @@
 """Finds the columns that a user, or a model, asks for."""
 
-import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -11,16 +10,9 @@ from gpu_aco.formats.text import quoted
 from gpu_aco.rules.bits import Floats
 from gpu_aco.rules.columns import Column
 from gpu_aco.rules.model import RuleList
+from gpu_aco.rules.notices import notice
 
 Names = Iterable[str | int] | None
-
-
-class DataWarning(UserWarning):
-    """Something in the data was passed over."""
-
-
-def notice(message: str) -> None:
-    warnings.warn(message, DataWarning, stacklevel=2)
 
 
 def named(columns: Sequence[Column], name: str) -> list[Column]:

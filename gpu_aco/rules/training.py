@@ -5,10 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from gpu_aco.errors import InputError
+from gpu_aco.formats.cells import UNKNOWN
 from gpu_aco.formats.text import quoted
 from gpu_aco.rules.cases import Cases
 from gpu_aco.rules.columns import MANY_NUMBERS, Column
-from gpu_aco.rules.selection import declared, find, named, notice, without_ids
+from gpu_aco.rules.notices import notice
+from gpu_aco.rules.selection import declared, find, named, without_ids
 
 
 def cases_from(
@@ -30,9 +32,9 @@ def cases_from(
     if len(others) < 2:
         raise InputError("rules need a column of classes and at least one other")
     goal = find(others, others[-1].name if target is None else target)
-    classes = goal.categories()
+    classes = [name for name in goal.categories() if goal.categorical or name not in UNKNOWN]
     labels = goal.codes(classes)
-    rows = np.flatnonzero(~np.isnan(labels))
+    rows = np.flatnonzero(labels >= 0)
     _check_classes(goal, len(classes), len(rows))
     if len(rows) < len(labels):
         notice(f"left out {len(labels) - len(rows):,} of {len(labels):,} rows, with no {quoted(goal.name)}")

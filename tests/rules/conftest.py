@@ -24,7 +24,9 @@ def cases_of():
 @pytest.fixture
 def loans():
     """A header and rows. A loan is refused to tenants who earn under 40, and to everyone in arrears."""
-    people = itertools.product(range(10, 100, 10), ["own", "rent", "family"], ["yes", "no", "never"], "ab")
+    people = itertools.product(
+        range(10, 100, 10), ["own", "rent", "family"], ["yes", "no", "never", "paid"], "ab"
+    )
     return [["income", "home", "arrears", "branch", "loan"]] + [
         [str(income), home, arrears, branch, "refused" if refused else "granted"]
         for income, home, arrears, branch in people

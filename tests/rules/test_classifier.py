@@ -12,7 +12,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from gpu_aco import InputError
 from gpu_aco.rules import AntMinerClassifier
-from gpu_aco.rules.selection import DataWarning
+from gpu_aco.rules.notices import DataWarning
 from gpu_aco.rules.settings import OPTIONS
 
 
@@ -93,7 +93,7 @@ def test_probabilities_are_the_deciding_rules_with_laplaces_correction(data):
     X = pd.DataFrame({"income": [10, 90, 90], "home": "rent", "arrears": ["no", "no", "yes"]})
     model = fitted(*data)
     assert model.apply(X).tolist() == [1, 2, 0]
-    assert model.predict_proba(X)[:, 1] == pytest.approx([13 / 14, 1 / 98, 55 / 56])
+    assert model.predict_proba(X)[:, 1] == pytest.approx([19 / 20, 1 / 146, 55 / 56])
 
 
 def test_numbers_declared_as_categories():

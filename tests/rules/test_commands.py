@@ -15,14 +15,14 @@ from gpu_aco.cli.rules import rules
 
 RULES = """\
 IF arrears = yes THEN refused  (covers 54, 100.0% right)
-IF income <= 35 AND home = rent THEN refused  (covers 12, 100.0% right)
-ELSE granted  (covers 96, 100.0% right)
+IF income <= 35 AND home = rent THEN refused  (covers 18, 100.0% right)
+ELSE granted  (covers 144, 100.0% right)
 """
 ARFF = """% Loans
 @RELATION loans
 @attribute income numeric
 @attribute home {own, rent, family}
-@attribute 'arrears' {yes,no,never}
+@attribute 'arrears' {yes,no,never,paid}
 @attribute branch string
 @attribute loan {granted,refused}
 @data
@@ -72,7 +72,7 @@ def test_arff(loans, model):
     name = save([*loans[1:], ["?", "?", "no", "'Zürich, Nord'", "?"]], "data.arff", above=ARFF)
     Path(name).write_text(Path(name).read_text("utf-8").replace('"', ""), "utf-8")
     done = run("fit", name)
-    assert (done.stdout, done.stderr) == (RULES, "left out 1 of 163 rows, with no 'loan'\n")
+    assert (done.stdout, done.stderr) == (RULES, "left out 1 of 217 rows, with no 'loan'\n")
     assert predicted(model, name)[-1]["branch"] == "Zürich, Nord"
 
 
@@ -93,6 +93,22 @@ def test_row_numbers_in_a_file_sorted_by_class_are_left_out(loans):
     assert (done.stdout, "'column1' looks like an id" in done.stderr) == (RULES, True)
 
 
+def test_spellings_are_one_category_unless_declared_or_short_codes(loans):
+    loans[1][-1], loans[2][2] = "Refused.", "ＹＥＳ"
+    done = run("fit", save(loans))
+    assert (done.stdout, "'Refused.' is taken for 'refused'" in done.stderr) == (RULES, True)
+    saved = json.loads(run("fit", "data.csv", "--categorical", "loan", "-o", "-").stdout)
+    assert saved["classes"] == ["Refused.", "granted", "refused"]
+    name = save([["gene", "colour"], *[["AA", "red"], ["Aa", "pink"], ["aa", "red"]] * 10])
+    assert run("fit", name).stdout.startswith("IF gene = Aa THEN pink")
+
+
+def test_a_class_written_na_is_missing(loans, model):
+    name = save([*loans, [*loans[1][:-1], "NA"]])
+    assert run("fit", name).stdout == RULES
+    assert run("predict", model, name).stderr.startswith("216 of 216 right")
+
+
 def test_classes_that_are_numbers_keep_their_spelling(loans):
     name = save([loans[0], *([*row[:-1], "01" if row[-1] == "granted" else "2.50"] for row in loans[1:])])
     run("fit", name, "-o", "model.json")
@@ -104,7 +120,7 @@ def test_predict_adds_a_column_and_scores_a_known_target(model, loans):
     assert done.stdout.splitlines() == [",".join([*loans[0], "predicted"])] + [
         ",".join([*row, row[-1]]) for row in loans[1:]
     ]
-    assert done.stderr == "162 of 162 right (100.0%)\n"
+    assert done.stderr == "216 of 216 right (100.0%)\n"
 
 
 def test_predict_finds_columns_by_name_and_keeps_cells_as_text(model):
@@ -112,7 +128,7 @@ def test_predict_finds_columns_by_name_and_keeps_cells_as_text(model):
     name = save([header, ["no", "=1+1", "1,234", "", "RENT", "12.5"], ["no", "", "", "", "rent", "?"]])
     assert run("predict", model, name, "--explain").stdout.splitlines() == [
         ",".join(header) + ",predicted2,rule,percent",
-        'no,\'=1+1,"1,234",,RENT,12.5,refused,2,93',
+        'no,\'=1+1,"1,234",,RENT,12.5,refused,2,95',
         "no,,,,rent,?,granted,3,99",
     ]
     assert run("predict", model, name, "--bare").stdout == "predicted\nrefused\ngranted\n"
@@ -130,7 +146,7 @@ def test_predict_writes_a_file_for_the_same_spreadsheet(output, separator, model
 def test_evaluate():
     result = json.loads(run("evaluate", "loans.csv", "--runs", "3", "--json").stdout)
     assert result.pop("seconds") > 0
-    assert result == pytest.approx(dict(accuracy=100, deviation=0, baseline=2900 / 49, rules=2, runs=3))
+    assert result == pytest.approx(dict(accuracy=100, deviation=0, baseline=4300 / 65, rules=2, runs=3))
     assert run("evaluate", "loans.csv", "--runs", "1").stdout.startswith("accuracy  100.0%, 1 split\n")
 
 
@@ -146,6 +162,7 @@ MEASURES = "".join(f"{number}.5,{'pq'[number % 2]}\n" for number in range(30))
         ("a,a,b\n1,2,p\n2,1,q\n", "fit data.csv", "columns are named 'a'"),
         ("a,b,b\n1,2,p\n2,1,q\n", "fit data.csv", "columns are named 'b'"),
         ("a,2026,b\n1,2,p\n2,1,q\n", "fit data.csv", "--header"),
+        ("a;b\n900;p\n1.382;q\n", "fit data.csv", "line 3: '1.382' .* thousands"),
         ("a,b\n1,p\ninf,q\n", "fit data.csv", "line 3: 'inf' in column 'a'"),
         (f"a,b\n{MEASURES}12kg,p\n", "fit data.csv", "line 32: '12kg' in column 'a'"),
         (f"a,b\n{MEASURES}", "fit data.csv --target a", "hardly holds classes"),
@@ -184,13 +201,13 @@ def test_damage_to_any_part_of_a_model_is_refused(model):
         for damage in (True, {"a": 1}, [[]], float("nan")):
             reduce(getitem, parents, saved := json.loads(text))[key] = damage
             Path(model).write_text(json.dumps(saved))
-            with pytest.raises(InputError, match="damaged|not a model"):
+            with pytest.raises(InputError, match=r"damaged|not a model"):
                 run("show", model)
 
 
 def test_a_model_of_a_later_version(model):
     Path(model).write_text('{"format": "gpu-aco rules", "version": 2}')
-    with pytest.raises(InputError, match="version 2.*upgrade"):
+    with pytest.raises(InputError, match=r"version 2.*upgrade"):
         run("show", model)
 
 
