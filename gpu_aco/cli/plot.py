@@ -28,8 +28,11 @@ def plot_options() -> list[click.Option]:
     ]
 
 
-def check_plots(paths: Iterable[str], protected: Iterable[str]) -> None:
-    """Refuses a plot that could not be drawn or written, or that would replace a file that matters."""
+def check_plots(paths: Iterable[str], source: str, *protected: str) -> None:
+    """Refuses a plot that could not be drawn or written, or that would replace a file that matters.
+
+    Only `source`, the problem, can be the name of a fetched instance.
+    """
     from gpu_aco.cli.report import is_input, same_file
     from gpu_aco.formats import atomic
     from gpu_aco.view import figures
@@ -37,8 +40,12 @@ def check_plots(paths: Iterable[str], protected: Iterable[str]) -> None:
     taken = list(protected)
     for path in paths:
         figures.check(path)
+        if is_input(path, source):
+            raise InputError(f"the plot {path} would overwrite the problem")
         for other in taken:
-            if is_input(path, other) or os.path.realpath(path) == os.path.realpath(other):
+            if same_file(path, 0 if other == "-" else other) or os.path.realpath(path) == os.path.realpath(
+                other
+            ):
                 raise InputError(f"the plot {path} would overwrite another file of this command")
         if same_file(path, 1):
             raise InputError(f"the plot {path} would overwrite standard output")
@@ -55,13 +62,14 @@ class Plots:
 
     @classmethod
     def take(cls, options: dict[str, Any], problem: Problem, protected: Iterable[str]) -> Self:
+        """`protected` are the command's other files, the problem's first."""
         paths = {name: path for name in _PLOTS if (path := options.pop(name)) is not None}
         if paths:
             from gpu_aco.view.projection import points_of
 
             if paths.keys() - {"plot_convergence"}:
                 points_of(problem)
-            check_plots(paths.values(), protected)
+            check_plots(paths.values(), *protected)
         return cls(paths)
 
     def observe(self, solver: Solver, progress: Progress) -> None:
@@ -71,16 +79,16 @@ class Plots:
             self._branching = self._branching or BranchingLog(solver)
             self._branching(progress)
 
-    def draw(self, solver: Solver, result: Result) -> None:
+    def draw(self, solver: Solver, result: Result, labels: list[str] | None = None) -> None:
         for name, path in self._paths.items():
             from gpu_aco import view
 
             if name == "plot":
-                view.plot_tour(solver.problem, result.tour, path)
+                view.plot_tour(solver.problem, result.tour, path, labels)
             elif name == "plot_convergence":
                 view.plot_convergence(result, path, self._branching)
             else:
-                view.plot_trails(solver.problem, solver.trails(), path)
+                view.plot_trails(solver.problem, solver.trails(), path, labels)
 
 
 @click.command(short_help="Draw a saved tour.")
@@ -98,10 +106,10 @@ def plot(file: str, tour: str, output: str | None, **options: Any) -> None:
         if not os.path.isfile(tour) and (tour == "-" or os.path.exists(tour)):  # noqa: PTH110, PTH113
             raise click.UsageError("name the picture with -o, as TOUR is not a file")
         output = f"{tour}.png"
-    check_plots([output], [file, tour])
+    check_plots([output], file, tour)
     loaded = formats.read(file, **reading.take(options))
     route = loaded.load_route(tour)
-    view.plot_tour(loaded.problem.constrained(open=route.open), route.tour, output)
+    view.plot_tour(loaded.problem.constrained(open=route.open), route.tour, output, loaded.labels)
     click.echo(f"drawn to {click.format_filename(output)}")
 
 

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 SUFFIXES = (".png", ".svg", ".pdf")
 INK, ACCENT, MUTED, GRID = "#1F4E8C", "#D9480F", "#5C6470", "#E6E6E6"
 LONGEST_TITLE = 60  # letters that fit across the narrowest figure
+LONGEST_LABEL = 20  # a whole address beside each city would cover the map
+LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}  # a name is the user's text, never TeX
 _SAVING: dict[Any, Any] = {
     "agg.path.chunksize": 5000,  # Agg overflows on one path of 100,000 long edges
     "svg.fonttype": "none",  # text stays text, in any script that the viewer has a font for
@@ -42,13 +44,15 @@ def blank(path: Source | None, width: float, height: float, dpi: int = 150) -> F
     return Figure(figsize=(width, height), dpi=dpi, layout="constrained")
 
 
-def entitle(axes: Axes, name: str, *facts: str) -> None:
-    """A problem's name is the user's text, never mathematics or TeX."""
+def shortened(name: str, letters: int) -> str:
     name = printable(name)
-    if len(name) > LONGEST_TITLE:
-        name = name[: LONGEST_TITLE - 1] + "…"
+    return name if len(name) <= letters else name[: letters - 1] + "…"
+
+
+def entitle(axes: Axes, name: str, *facts: str) -> None:
+    name = shortened(name, LONGEST_TITLE)
     lines = [name, " · ".join(facts)] if facts else [name]
-    axes.set_title("\n".join(lines), fontsize=11, parse_math=False, usetex=False)
+    axes.set_title("\n".join(lines), fontsize=11, **LITERAL)
 
 
 def counted(number: int, one: str, several: str | None = None) -> str:

@@ -11,6 +11,8 @@ from gpu_aco.view.sheet import Sheet
 from gpu_aco.view.trails import strongest
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from matplotlib.figure import Figure
     from numpy.typing import ArrayLike
 
@@ -21,14 +23,16 @@ if TYPE_CHECKING:
 SHADES = 10  # a line for each shade draws many times faster than a line for each edge
 
 
-def plot_tour(problem: Problem, tour: ArrayLike, path: Source | None = None) -> Figure:
-    """Draws a tour of indices, and saves it if there is a path: .png, .svg or .pdf."""
+def plot_tour(
+    problem: Problem, tour: ArrayLike, path: Source | None = None, labels: Sequence[str] | None = None
+) -> Figure:
+    """Draws a tour of indices, and saves it if there is a path: .png, .svg or .pdf. Labels replace ids."""
     length, order = problem.tour_length(tour), np.asarray(tour)
     sheet = Sheet(problem, path)
     sheet.walk(order if problem.open else np.append(order, order[0]), color=figures.INK, linewidth=sheet.pen)
     if len(problem.fixed):
         sheet.edges(problem.fixed, color=figures.ACCENT, linewidth=max(1.5, 2 * sheet.pen), label="fixed")
-    sheet.cities()
+    sheet.cities(labels)
     ends = {"markersize": 8, "markeredgecolor": "white"}
     if problem.open or problem.start is not None:
         sheet.mark(order[:1], marker="o", color="#2B8A3E", label="start", **ends)
@@ -37,14 +41,19 @@ def plot_tour(problem: Problem, tour: ArrayLike, path: Source | None = None) -> 
     if sheet.axes.get_legend_handles_labels()[0]:
         sheet.figure.legend(loc="outside lower center", ncols=3, frameon=False)
 
-    facts = [_cities(problem), "open path of " * problem.open + figures.length_fact(length)]
+    facts = [
+        _cities(problem),
+        "open path of " * problem.open + figures.length_fact(length) + sheet.projection.unit,
+    ]
     if problem.best_known:
         facts.append(f"{100 * (length / problem.best_known - 1):.3f}% above the best known")
     figures.entitle(sheet.axes, problem.name, *facts)
     return figures.finish(sheet.figure, path)
 
 
-def plot_trails(problem: Problem, trails: Edges, path: Source | None = None) -> Figure:
+def plot_trails(
+    problem: Problem, trails: Edges, path: Source | None = None, labels: Sequence[str] | None = None
+) -> Figure:
     """Draws what `Solver.trails()` gave: the more pheromone, the darker and wider the edge."""
     sheet = Sheet(problem, path)
     from matplotlib.cm import ScalarMappable
@@ -59,7 +68,7 @@ def plot_trails(problem: Problem, trails: Edges, path: Source | None = None) -> 
             color=colours(shade),
             linewidth=sheet.pen * (0.4 + shade / SHADES),
         )
-    sheet.cities()
+    sheet.cities(labels)
     key = ScalarMappable(Normalize(0, 1), colours)
     sheet.figure.colorbar(key, ax=sheet.axes, location="bottom", shrink=0.4, pad=0.02, label="pheromone")
     count = figures.counted(len(trails.ends), "trail")

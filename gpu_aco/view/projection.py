@@ -11,6 +11,7 @@ from gpu_aco.problem import Problem, metrics
 from gpu_aco.problem.metrics import Floats, Metric
 
 TURN = 360.0
+DECIMALS = 10  # of a degree, far below a millimetre: keeps the noise of arithmetic out of saved cities
 MOST_STRETCH = 4.0  # reached at 75° of latitude; nearer a pole a map would be a sliver
 _OBLIQUE = np.array([[0.87, 0.2], [-0.5, 0.35], [0.0, 0.92]])  # seen from 30° aside and 23° above
 
@@ -43,6 +44,11 @@ class Projection:
         """The width after which the map repeats. An edge wider than half of it goes round the back."""
         return TURN if self.metric.spherical else None
 
+    @property
+    def unit(self) -> str:
+        """What follows a length."""
+        return " km" if self.metric is Metric.GREAT_CIRCLE else ""
+
     def flatten(self, points: Floats) -> Floats:
         if not self.metric.spherical:
             return points @ _OBLIQUE if self.metric.axes == 3 else points
@@ -55,15 +61,11 @@ class Projection:
             raise InputError("a flat map cannot place a city in 3-D")
         if not self.metric.spherical:
             return np.array([[x, y]])
-        degrees = np.array([[min(max(y, -90), 90), signed_longitude(x)]])
-        if self.metric is not Metric.GEO:
-            return degrees
-        fraction, whole = np.modf(degrees)
-        return np.asarray(whole + 0.6 * fraction)  # DDD.MM
-
-
-def signed_longitude(east: float) -> float:
-    return (east + TURN / 2) % TURN - TURN / 2
+        degrees = np.array([[min(max(y, -90), 90), math.remainder(x, TURN)]])
+        if self.metric is Metric.GEO:
+            fraction, whole = np.modf(degrees)
+            degrees = whole + 0.6 * fraction  # DDD.MM
+        return degrees.round(DECIMALS)
 
 
 def _cut(east: Floats) -> float:

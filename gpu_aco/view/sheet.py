@@ -1,6 +1,8 @@
 """A figure laid out for a problem's cities, on which edges and marks are drawn."""
 
 import math
+from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any, cast
 
 import numpy as np
@@ -11,7 +13,7 @@ from gpu_aco.problem import Problem
 from gpu_aco.problem.metrics import Floats, Ints, Metric
 from gpu_aco.problem.rounding import typical_spacing
 from gpu_aco.view import figures
-from gpu_aco.view.projection import TURN, Projection, points_of, signed_longitude
+from gpu_aco.view.projection import TURN, Projection, points_of
 
 INCHES = 8.0  # of the map's longer side
 LEAST_SHAPE = 0.4  # the shorter side's share of that, so that cities in a row leave room for the labels
@@ -51,7 +53,7 @@ class Sheet:
             self.axes.set_aspect(self.projection.stretch)
             self.axes.spines[:].set_color(figures.GRID)
         if problem.metric.spherical:
-            self.axes.xaxis.set_major_formatter(lambda east, _: _degrees(signed_longitude(east), "EW"))
+            self.axes.xaxis.set_major_formatter(lambda east, _: _degrees(math.remainder(east, TURN), "EW"))
             self.axes.yaxis.set_major_formatter(lambda north, _: _degrees(north, "NS"))
             self.axes.locator_params(steps=[1, 2, 3, 6, 10])
             self.axes.grid(color=figures.GRID, linewidth=0.6)
@@ -68,13 +70,15 @@ class Sheet:
     def mark(self, cities: ArrayLike, **style: Any) -> None:
         self.axes.plot(*self.places[np.asarray(cities)].T, linestyle="none", zorder=3, **style)
 
-    def cities(self) -> None:
+    def cities(self, labels: Sequence[str] | None = None) -> None:
         everyone = np.arange(self.problem.cities)
         if len(everyone) <= MOST_DOTTED:
             self.mark(everyone, marker="o", markersize=2.6 * self.pen, markeredgewidth=0, color="#20242A")
         if len(everyone) <= MOST_NUMBERED:
-            for place, city in zip(self.places, self.problem.ids, strict=True):
-                self.axes.text(*place, f" {city}", fontsize=8, color=figures.MUTED, va="bottom")
+            style = {"fontsize": 8, "color": figures.MUTED, "va": "bottom", **figures.LITERAL}
+            names = [figures.shortened(label, figures.LONGEST_LABEL) for label in labels or ()]
+            for place, city, name in zip_longest(self.places, self.problem.ids, names):
+                self.axes.text(*place, f"  {name or city}", **style)
 
     def _line(self, corners: Floats, style: dict[str, Any]) -> None:
         if self.projection.period:

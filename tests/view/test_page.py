@@ -64,7 +64,8 @@ def downloaded(page, button, folder):
 def test_place_cities_run_change_them_and_download_the_tour(tab, server, tmp_path):
     page = tab(server.address)
     expect(page.locator("#welcome")).to_be_visible()
-    for place in PLACES:
+    page.mouse.dblclick(*on_screen(page, PLACES[0]))
+    for place in PLACES[1:]:
         page.mouse.click(*on_screen(page, place))
     expect(page.locator("#problem")).to_contain_text("24 cities")
     page.select_option("[name=algorithm]", "mmas")
@@ -131,6 +132,21 @@ def test_names_and_errors_are_text_and_every_tab_shows_the_same(tab, server, cas
     expect(other.locator("#problem")).to_contain_text(name)
     expect(other.locator("[name=algorithm]")).to_have_value("elitist")
     expect(other.locator("#state")).to_have_text("Ready")
+
+
+def test_the_form_follows_the_backend_and_a_mended_fault_goes_away(tab, server):
+    server.do("scatter", count="30", layout="uniform")
+    page = tab(server.address)
+    page.select_option("[name=backend]", "numpy")
+    expect(page.locator("[name=algorithm] option:checked")).to_have_text("nonlinear")
+    expect(page.locator("[name=ants]")).to_be_visible()
+    page.select_option("[name=algorithm]", "mmas")
+    page.fill("[name=tau_min]", "5")
+    page.click("#step")
+    expect(page.locator("#alert")).to_contain_text("tau_min 5")
+    page.fill("[name=tau_min]", "")
+    page.press("[name=tau_min]", "Tab")
+    expect(page.locator("#alert")).to_be_hidden()
 
 
 def test_a_missing_key_and_a_lost_connection_are_explained(tab, server):

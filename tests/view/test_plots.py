@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -120,6 +121,26 @@ def test_solve_draws_each_plot_and_plot_draws_the_saved_tour(run, cases, tmp_pat
     assert (tmp_path / "best.tour.png").read_bytes() == (tmp_path / "a.png").read_bytes()
 
 
+@pytest.mark.parametrize("saved", ["route.tour", "route.geojson"])
+def test_a_saved_open_path_is_drawn_open_with_its_names_and_unit(run, tmp_path, saved):
+    (tmp_path / "a.csv").write_text("name,lat,lon\n$\\x^$,0,0\nKyoto,0,1\nLima,0,3\n")
+    assert run("solve", "a.csv", "--open", *QUICK, "-o", saved)[0] == 0
+    assert run("plot", "a.csv", saved, "-o", "a.svg")[0] == 0
+    texts = [text.strip() for text in ElementTree.parse(tmp_path / "a.svg").getroot().itertext()]
+    assert {"$\\x^$", "Kyoto", "Lima", "start", "end"} <= set(texts)
+    assert any(re.search(r"open path of length 333\.5\d* km$", text) for text in texts)  # 3° of the equator
+
+
+def test_only_the_problem_is_taken_for_a_fetched_instance(run, cases, tmp_path, monkeypatch):
+    monkeypatch.setenv("GPU_ACO_CACHE", str(tmp_path))
+    (fetched := tmp_path / "tsplib" / "berlin52.tsp").parent.mkdir()
+    fetched.write_bytes(before := (cases / "n3.tsp").read_bytes())
+    (tmp_path / "link.png").symlink_to(fetched)
+    assert run("solve", "berlin52", *QUICK, "-o", "a280", "--plot", "a.svg")[0] == 0
+    assert "overwrite the problem" in run("plot", "berlin52", "a280", "-o", "link.png")[2]
+    assert fetched.read_bytes() == before
+
+
 def test_a_matrix_has_its_convergence_drawn(run, cases, tmp_path):
     assert run("solve", cases / "matrix_full_matrix.tsp", *QUICK, "--plot-convergence", "c.svg")[0] == 0
     assert "best length" in (tmp_path / "c.svg").read_text()
@@ -160,7 +181,7 @@ def test_matplotlib_is_not_imported_before_the_search(tmp_path):
 import sys, gpu_aco
 from gpu_aco.cli.plot import Plots
 options = {"plot": "a.png", "plot_convergence": "b.png", "plot_trails": None}
-Plots.take(options, gpu_aco.Problem.from_points([[0, 0]]), protected=[])
+Plots.take(options, gpu_aco.Problem.from_points([[0, 0]]), protected=["-"])
 assert not options and "matplotlib" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script.replace("a.png", str(tmp_path / "a.png"))], check=True)

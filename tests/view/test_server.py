@@ -85,32 +85,55 @@ def test_a_change_while_paused_mends_the_tour_and_can_be_undone(server):
     assert measured(scene) == scene["status"]["length"] <= before["status"]["length"] * (1 + 1e-5)
 
 
+def test_the_trails_stay_on_the_map_through_changes_while_paused(server):
+    def trails(scene):
+        return {frozenset(ends) for ends in scene["ids"][scene["trails"]].reshape(-1, 2).tolist()}
+
+    upload(server, scattered()[1])
+    server.do("configure", values=SLOW)
+    server.do("step")
+    before = trails(server.until_state("paused"))
+    server.do("remove", city=7)
+    server.do("add", x=1, y=1)
+    assert trails(server.until()) == {ends for ends in before if 7 not in ends} != set()
+
+
 def test_other_settings_go_on_from_the_best_tour(server):
     upload(server, scattered()[1])
     server.do("configure", values={"iterations": "5"})
     server.do("start")
     length = server.until_state("finished")["status"]["length"]
     server.do("configure", values=SLOW | {"iterations": "2"})
+    assert (len(server.until()["trails"]), server.scene["status"]["algorithm"]) == (0, None)
     server.do("start")
     status = server.until_state("finished")["status"]
     assert (status["algorithm"], status["iterations"]) == ("mmas", 7) and status["length"] <= length
+
+
+def test_running_on_goes_past_a_target_that_was_reached(server):
+    upload(server, scattered()[1])
+    server.do("configure", values={"target": "1e9", "iterations": "2"})
+    for ending in ("target", "iterations"):
+        server.do("start")
+        assert server.until_state("finished")["status"]["stopped_by"] == ending
 
 
 def test_the_rows_of_a_changed_table_keep_their_names(server):
     upload(server, "name,lat,lon\nOslo,59.9,10.7\n=Rome,41.9,12.5\nBern,46.9,7.4\nRiga,56.9,24.1\n")
     server.do("remove", city=4)
     server.do("reset")
-    server.do("add", x=2.25, y=48.75)
+    server.do("add", x=-3.83, y=48.75)
     server.do("move", city=1, x=11, y=60)
     server.do("start")
     server.until_state("finished")
+    assert server.scene["labels"] == {"1": "Oslo", "2": "=Rome", "3": "Bern"}
     rows = csv.DictReader(io.StringIO(server.request("api/download/csv")[1].decode("utf-8-sig")))
     places = {row["name"]: (row["lat"], row["lon"]) for row in rows}
     assert places == {
         "Oslo": ("60", "11"),
         "'=Rome": ("41.9", "12.5"),
         "Bern": ("46.9", "7.4"),
-        "": ("48.75", "2.25"),
+        "": ("48.75", "-3.83"),
     }
     assert "Oslo" in json.dumps(json.loads(server.request("api/download/geojson")[1]))
 
@@ -158,6 +181,9 @@ def test_a_backend_that_does_not_work_is_reported_and_the_tour_stays(server):
     if (scene := server.until_state("paused"))["status"]["backend"] == "cuda":
         pytest.skip("this machine has a GPU")
     assert "cuda backend does not work here" in scene["status"]["notice"] and scene["tour"].tolist() == tour
+    server.do("remove", city=1)
+    server.do("undo")
+    assert server.until()["tour"].tolist() == tour
 
 
 @pytest.mark.parametrize(

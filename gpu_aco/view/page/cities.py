@@ -12,6 +12,7 @@ from gpu_aco.formats import Loaded
 from gpu_aco.formats.text import printable
 from gpu_aco.problem import Problem
 from gpu_aco.problem.metrics import Floats, Ints, Metric
+from gpu_aco.view.figures import LONGEST_LABEL, shortened
 from gpu_aco.view.projection import Projection
 
 MOST_CITIES = 200_000  # by then a city has less than a few pixels of a large screen
@@ -49,15 +50,31 @@ class Cities:
     def edited(self, problem: Problem) -> Self:
         return replace(self, problem=problem, originals=self.originals[np.isin(self.originals, problem.ids)])
 
+    def rows(self) -> dict[int, int]:
+        """By id, the index in the source of each city that came from it."""
+        indices = self.source.problem.index_of(self.originals).tolist() if self.source else []
+        return dict(zip(self.originals.tolist(), indices, strict=True))
+
+    def _labels(self) -> dict[int, str]:
+        labels = self.source.labels if self.source else None
+        return (
+            {city: shortened(labels[row], LONGEST_LABEL) for city, row in self.rows().items()}
+            if labels
+            else {}
+        )
+
     def parts(self, can_undo: bool) -> dict[str, Any]:
         problem, projection = self.problem, self.projection
         return {
             "xy": projection.flatten(problem.numbers.astype(float)) if problem else np.empty(0),
             "ids": np.array(problem.ids if problem else [], float),
             "fixed": np.array(problem.fixed if problem else [], np.uint32),
+            "labels": self._labels(),
             "map": {
                 "name": printable(problem.name) if problem else "",
                 "open": bool(problem and problem.open),
+                "has_start": bool(problem and (problem.open or problem.start is not None)),
+                "unit": projection.unit,
                 "flat": projection.metric.axes == 2,
                 "stretch": projection.stretch,
                 "period": projection.period,

@@ -34,9 +34,7 @@ def _as_loaded(cities: Cities) -> Loaded:
     others = [column for column in range(table.width) if column not in (*source.axes, source.id_column)]
     axes = ("lat", "lon") if problem.metric.spherical else "xyz"[: problem.metric.axes]
     header = ["id", *axes, *(table.header[column] if table.header else "" for column in others)]
-    old = dict(
-        zip(cities.originals.tolist(), source.problem.index_of(cities.originals).tolist(), strict=True)
-    )
+    old = cities.rows()
 
     def row(city: int, point: list[float]) -> list[str]:
         cells = table.row(old[city]) if city in old else [""] * table.width

@@ -13,9 +13,8 @@ SECONDS = 30  # unless another is given: long enough to watch, and a forgotten t
 LIMITS = "time", "iterations", "target"
 
 _PACE = Option("pace", float, "Slows the search to this many iterations a second, to watch it.", least=0.1)
-_DEFAULT_ALGORITHM = method.Method.chosen(None, {}, compiled=True).algorithm.name
 _COMMON = (  # an option, its label, and what a blank stands for
-    (settings.ALGORITHM, "algorithm", _DEFAULT_ALGORITHM),
+    (settings.ALGORITHM, "algorithm", None),
     (settings.RUN_OPTIONS["backend"], "backend", "auto"),
     (settings.RUN_OPTIONS["time"], "time limit, seconds", SECONDS),
     (settings.RUN_OPTIONS["iterations"], "iteration limit", "none"),
@@ -51,6 +50,7 @@ def description() -> dict[str, Any]:
             name: {setting.name: setting.default for setting in fields(kind)}
             for name, kind in settings.ALGORITHMS.items()
         },
+        "usual": {backend: _algorithm(backend, None, {}) for backend in settings.BACKENDS},
         "layouts": list(LAYOUTS),
     }
 
@@ -68,8 +68,13 @@ def checked(texts: dict[str, Any], machine: dict[str, Any]) -> dict[str, Any]:
     values = {name: typed(_OPTIONS[name], text) for name, text in texts.items()}
     own = {name: value for name, value in values.items() if name not in (each[0].name for each in _COMMON)}
     method.check_options(backend=values.get("backend"), **machine)
-    method.Method.chosen(values.get("algorithm"), own, compiled=values.get("backend") != "numpy")
+    _algorithm(values.get("backend"), values.get("algorithm"), own)
     return values
+
+
+def _algorithm(backend: str | None, name: str | None, own: dict[str, Any]) -> str:
+    """The one that runs: with no name, the backend's usual one. Refuses settings that it does not take."""
+    return method.Method.chosen(name, own, compiled=backend != "numpy").algorithm.name
 
 
 def for_solver(values: dict[str, Any]) -> dict[str, Any]:

@@ -20,6 +20,7 @@ class Playback:
         self.screen, self.values, self.machine = screen, values, machine
         self.solver: Solver | None = None
         self.tour: Ints | None = None  # as of the last slice
+        self._target: float | None = None
         self.state, self._stepping, self._due, self._from = "ready", False, 0.0, (0.0, 0)
 
     @property
@@ -36,18 +37,25 @@ class Playback:
         if tour is None:
             self.state = "ready"
             self.screen.wipe()
+        else:
+            self.screen.forget_colony()
         self.screen.curve.begin_anew()
 
     def go(self, stepping: bool = False) -> None:
         if self.solver:
             if self.state in ("ready", "finished"):
                 self.renew_limits()
+            if (
+                self.state == "finished"
+                and self._target is not None
+                and self.screen.curve.length <= self._target
+            ):
+                self._target = None  # to run on is to go past it
             self._stepping = stepping
             self.enter("running")
 
     def mend(self) -> None:
         """After a change of cities: shows the mended tour, and searches on unless the user has paused."""
-        self.tour = None
         self.screen.curve.begin_anew()
         self.renew_limits()
         self.enter("running" if self.state in ("running", "finished") else "paused")
@@ -69,6 +77,7 @@ class Playback:
 
     def renew_limits(self) -> None:
         self._from = self.screen.curve.seconds, self.screen.curve.iterations
+        self._target = self.values.get("target")
 
     def close(self) -> None:
         if self.solver:
@@ -103,5 +112,5 @@ class Playback:
         return {
             "time": max(0.0, seconds - (curve.seconds - self._from[0])),
             "iterations": iterations and max(0, iterations - (curve.iterations - self._from[1])),
-            "target": self.values.get("target"),
+            "target": self._target,
         }

@@ -26,12 +26,18 @@ class Screen:
         self._branchings = Throttle()
         self.parts: dict[str, Any] = {}
         self.status: dict[str, Any] = {}
+        self._edges = Edges.none()
         self.wipe()
 
     def wipe(self) -> None:
         self.curve, self.status = Curve(), {}
         self.parts["curve"] = self.curve.thinned()
         self.show_tour(np.empty(0, np.int64))
+        self.forget_colony()
+
+    def forget_colony(self) -> None:
+        """A new colony has no trails yet, and may run another algorithm elsewhere."""
+        self.status |= dict.fromkeys(("algorithm", "backend"))
         self._show_edges(Edges.none())
 
     def flush(self, **status: Any) -> None:
@@ -61,13 +67,20 @@ class Screen:
 
     def show_trails(self, solver: Solver) -> None:
         self._show_branching(solver)
-        self._show_edges(strongest(solver.trails(), solver.problem.cities))
+        if len((trails := solver.trails()).ends):  # a changed colony reports none until it is set up again
+            self._show_edges(strongest(trails, solver.problem.cities))
+
+    def renumber_trails(self, indices: Ints) -> None:
+        """`indices` are the cities' new ones, with -1 for a city that is gone."""
+        ends = indices[self._edges.ends]
+        kept = (ends >= 0).all(axis=1)
+        self._show_edges(Edges(ends[kept], self._edges.strength[kept]))
 
     def _show_branching(self, solver: Solver) -> None:
         self.curve.branching = solver.branching_factor()
 
     def _show_edges(self, edges: Edges) -> None:
-        shown = edges.strength >= FAINTEST
+        self._edges, shown = edges, edges.strength >= FAINTEST
         self.parts["trails"] = edges.ends[shown].astype(np.uint32)
         self.parts["strength"] = (255 * edges.strength[shown]).astype(np.uint8)
 

@@ -110,18 +110,20 @@ class Session:
         if not (solver and old.problem):
             return
         change(solver)
+        self.playback.tour = None  # it is a tour of the old cities
         self._undos.append((old, tour))
         self._show_cities(old.edited(solver.problem))
-        if tour is not None:  # until it is mended, the page shows what is left of it
-            ids = old.problem.ids[tour]
-            tour = solver.problem.index_of(ids[np.isin(ids, solver.problem.ids)])
+        if tour is not None:  # until they are mended, the page shows what is left of the tour and the trails
+            stays = np.isin(old.problem.ids, solver.problem.ids)
+            indices = np.where(stays, stays.cumsum() - 1, -1)
+            self.screen.renumber_trails(indices)
+            tour = indices[tour[stays[tour]]]
         self._carry_on(tour)
 
     def _carry_on(self, tour: Ints | None) -> None:
         if tour is None or not self.playback.solver:
             return self.playback.enter(self.playback.state)
         self.screen.show_tour(tour)
-        self.screen.show_trails(self.playback.solver)
         self.playback.mend()
 
     def _show_cities(self, cities: Cities) -> None:

@@ -1,7 +1,10 @@
 // Changes to the cities, whichever device asks for them. Cities go by id, which another tab cannot shift.
 
+import { apart, SLOP } from "./pointer.js";
+
 export class Editor {
   #carrying = false;
+  #adding = null; // the point of a new city that the map does not show yet
 
   /** `send(name, values)` resolves to whether the server took the command. */
   constructor(map, send, removeButton) {
@@ -16,13 +19,15 @@ export class Editor {
   select(id) {
     this.map.selected = id;
     this.removeButton.hidden = id === null;
-    this.removeButton.textContent = `Remove city ${id}`;
+    this.removeButton.textContent = `Remove ${this.map.scene.labels[id] || `city ${id}`}`;
     this.map.surface.refresh();
   }
 
-  tap(id, point) {
+  async tap(id, point) {
     this.select(id === this.map.selected ? null : id);
-    if (id === null) this.send("add", this.map.camera.place(point));
+    if (id !== null || (this.#adding && apart(this.#adding, point) <= SLOP)) return; // a double click adds one city
+    this.#adding = point;
+    if (!(await this.send("add", this.map.camera.place(point)))) this.#adding = null;
   }
 
   remove(id) {
@@ -51,6 +56,7 @@ export class Editor {
 
   /** The server has sent the cities anew. */
   catchUp() {
+    this.#adding = null;
     if (!this.#carrying) this.letGo();
     if (!this.map.scene.ids.includes(this.map.selected)) this.select(null);
   }

@@ -9,8 +9,8 @@ export class SettingsForm {
   #fields = new Map();
   #pending = null; // the last change, until the server has answered it
 
-  constructor({ fields, algorithms }, submit) {
-    Object.assign(this, { algorithms });
+  constructor({ fields, algorithms, usual }, submit) {
+    Object.assign(this, { algorithms, usual });
     for (const { name, label, help, choices, own, blank } of fields) {
       const input = choices ? element("select", { name }) : element("input", { name, inputMode: "decimal", autocomplete: "off" });
       if (choices) input.append(...["", ...choices].map((choice) => new Option(choice, choice)));
@@ -54,7 +54,8 @@ export class SettingsForm {
   }
 
   #arrange() {
-    const algorithm = this.#fields.get("algorithm");
+    const [algorithm, backend] = ["algorithm", "backend"].map((name) => this.#fields.get(name));
+    algorithm.blank = this.usual[backend.input.value || backend.blank];
     const defaults = this.algorithms[algorithm.input.value || algorithm.blank];
     for (const [name, { input, row, own, blank }] of this.#fields) {
       row.hidden = own && !(name in defaults);

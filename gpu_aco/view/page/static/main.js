@@ -12,7 +12,7 @@ import { showAlert, showLost, showStatus } from "./readout.js";
 const byId = (id) => document.getElementById(id);
 const send = (name, values) => attempt(api.command(name, values));
 
-const scene = { xy: [], ids: [], tour: [], trails: [], strength: [], fixed: [], curve: [], map: {}, status: {} };
+const scene = { xy: [], ids: [], tour: [], trails: [], strength: [], fixed: [], labels: {}, curve: [], map: {}, status: {} };
 const map = new CityMap(byId("map"), scene);
 const editor = new Editor(map, send, byId("remove"));
 const charts = [
@@ -87,8 +87,7 @@ async function onChanges(changes) {
   if (!connected) showAlert(null);
   connected = true;
   const replaced = changes.map && changes.map.serial !== scene.map.serial;
-  const notice = changes.status?.notice;
-  if (notice && notice !== scene.status.notice) showAlert(notice);
+  if (changes.status && (changes.status.notice ?? null) !== (scene.status.notice ?? null)) showAlert(changes.status.notice);
   Object.assign(scene, changes);
   if (replaced) {
     editor.select(null);

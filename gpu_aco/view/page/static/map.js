@@ -68,6 +68,8 @@ export class CityMap {
     }
     this.#edges(pen, fixed, 2, colour("good"), 3);
     this.#cities(pen, colour, !(this.layers.tour && tour.length));
+    if (tour.length && map.has_start) this.#end(pen, tour[0], colour("good"), 6);
+    if (tour.length && map.open) this.#end(pen, tour.at(-1), colour("bad"), 0);
 
     pen.lineWidth = 2;
     for (const [point, name] of [[this.pointOf(this.selected), "bad"], [this.cursor, "muted"]]) {
@@ -118,6 +120,13 @@ export class CityMap {
     pen.stroke();
   }
 
+  /** As in the plots: the start is round and the end is square. */
+  #end(pen, city, fillStyle, rounding) {
+    Object.assign(pen, { fillStyle }).beginPath();
+    pen.roundRect(this.#screen[2 * city] - 6, this.#screen[2 * city + 1] - 6, 12, 12, rounding);
+    pen.fill();
+  }
+
   #cities(pen, colour, alone) {
     const [[width, height], spacing] = [this.surface.size, this.spacing];
     if (spacing < DOTS_FROM && !alone) return;
@@ -130,7 +139,7 @@ export class CityMap {
       pen.beginPath();
       pen.arc(x, y, radius, 0, 2 * Math.PI);
       pen.fill();
-      if (spacing >= IDS_FROM) pen.fillText(id, x + 7, y - 7);
+      if (spacing >= IDS_FROM) pen.fillText(this.scene.labels[id] || id, x + 7, y - 7);
     });
   }
 }

@@ -1,11 +1,11 @@
 // Mouse, pen and touch on the map. A tap adds or selects; a drag moves a city or pans; two fingers zoom.
 
 const REACH = { mouse: 10, pen: 12, touch: 22 }; // pixels within which a city is hit
-const SLOP = 5; // pixels that a tap may slip
+export const SLOP = 5; // pixels that a tap may slip
 const GRAB_FROM = 12; // pixels between cities; more crowded, a drag pans unless it starts on the selected city
 
 const between = (a, b) => a.map((value, axis) => (value + b[axis]) / 2);
-const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+export const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
 export function listenToPointer(map, editor) {
   const { canvas } = map.surface;

@@ -5,9 +5,9 @@ const number = (value, options) => new Intl.NumberFormat("en", options).format(v
 const fixed = (value, digits) => number(value, { minimumFractionDigits: digits, maximumFractionDigits: digits });
 
 const FIGURES = {
-  length: (length) => number(length, Number.isInteger(length) ? {} : { maximumSignificantDigits: 8 }),
+  length: (length, { unit }) => number(length, Number.isInteger(length) ? {} : { maximumSignificantDigits: 8 }) + unit,
   gap_percent: (gap) => `${fixed(gap, 3)}%`,
-  iterations: number,
+  iterations: (count) => number(count),
   seconds: (seconds) => `${fixed(seconds, seconds < 10 ? 2 : 1)} s`,
   branching: (factor) => fixed(factor, 2),
 };
@@ -26,7 +26,7 @@ export function showStatus({ ids, tour, map, status }) {
   const words = { ready: cities ? "Ready" : "No cities", running: "Running", paused: "Paused", finished: ENDINGS[status.stopped_by] };
   say("state", words[state] + (status.backend ? ` · ${status.algorithm} on ${status.backend}` : ""));
   byId("state").dataset.state = state;
-  for (const [name, text] of Object.entries(FIGURES)) say(name, (status[name] ?? null) === null ? "–" : text(status[name]));
+  for (const [name, text] of Object.entries(FIGURES)) say(name, (status[name] ?? null) === null ? "–" : text(status[name], map));
   byId("branching-chart").parentElement.hidden = (status.branching ?? null) === null;
 
   say("start", { running: "Pause", paused: "Resume", finished: "Run on" }[state] ?? "Start");
