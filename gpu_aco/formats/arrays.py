@@ -26,7 +26,7 @@ def to_loaded(
     array = _array(data)
     rows, width = array.shape
     if matrix or (rows == width > 3 and not option):
-        return Loaded(Problem.from_matrix(array, name=name, distances=distances))
+        return Loaded(Problem.from_matrix(matrices.mirrored(array), name=name, distances=distances))
     if not option and matrices.looks_square(array):
         raise InputError(f"a {rows} × {rows} array may hold distances or points; give --matrix or --columns")
     roles = columns.by_option(option, (), width, range(width)) if option else {}

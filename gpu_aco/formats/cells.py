@@ -4,6 +4,14 @@ import math
 import re
 from collections.abc import Iterable
 
+import numpy as np
+from fastnumbers import try_array
+
+from gpu_aco.formats.records import GAP
+from gpu_aco.problem.metrics import Floats
+
+PIECE_CELLS = 10_000  # split at a time: few enough for their strings to stay in the processor's cache
+
 BLANK = frozenset({"", "-", "\N{EN DASH}", "\N{EM DASH}"})
 UNKNOWN = frozenset({"?", "NA", "N/A", "n/a", "#N/A"})
 MISSING = BLANK | UNKNOWN
@@ -20,6 +28,10 @@ def is_number(cell: str) -> bool:
 def is_name(cell: str) -> bool:
     """Whether it could head a column. A badly written number could not, or its row would be lost."""
     return not (cell in MISSING or is_number(cell) or _DIGITS_AND_MARKS.fullmatch(cell))
+
+
+def counts_up(cells: list[str], first: int) -> bool:
+    return cells == list(map(str, range(first, first + len(cells))))
 
 
 def evidence_of(mark: str, cells: Iterable[str]) -> str | None:
@@ -40,6 +52,16 @@ def may_be_thousands(cell: str) -> bool:
 def with_points(text: str) -> str:
     """For decimal commas. A point beside them may separate thousands, so it spoils its number."""
     return text.replace(".", ";").replace(",", ".")
+
+
+def plain_numbers(records: list[str], width: int, decimal_comma: bool) -> Floats:
+    """Every cell, with NaN for one that needs `value`. NumPy's parser is slow on 17 digits."""
+    numbers, rows = np.empty((len(records), width)), PIECE_CELLS // width + 1
+    for start in range(0, len(records), rows):
+        text = GAP.join(records[start : start + rows])
+        texts = (with_points(text) if decimal_comma else text).split(GAP)
+        try_array(texts, numbers[start : start + rows].reshape(-1), on_fail=math.nan)
+    return numbers
 
 
 def value(decimal_comma: bool, blank: float, cell: str) -> float:

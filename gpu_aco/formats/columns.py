@@ -14,13 +14,15 @@ Header = Sequence[str]  # empty for a table that has none
 
 AXES = (("lat", "lon"), ("x", "y", "z"), ("x", "y"))
 HEADINGS = {
-    "lat": r"lat|latitud[a-z]*|breite(ngrad)?",
-    "lon": r"lon|lng|long|longitud[a-z]*|länge(ngrad)?",
+    "lat": r"(gps|geo|intpt)?lat(t?itud[a-z]*|dd|deg)?\d?"
+    r"|breite(ngrad)?|breedtegraad|szerokość|enlem|широта|[纬緯]度|위도",
+    "lon": r"(gps|geo|intpt)?(lon|lng|long)(t?itud[a-z]*|dd|deg)?\d?"
+    r"|länge(ngrad)?|lengtegraad|długość|boylam|долгота|[经経經]度|경도",
     "x": r"(coord|pos)?x(coord|pos)?|easting",
     "y": r"(coord|pos)?y(coord|pos)?|northing",
     "z": r"(coord|pos)?z(coord|pos)?",
     "id": r"#|id|no|nr|index|node|(city|node|point|stop|location|customer) ?(id|no|number)",
-    "label": r"name|label|title|city|town|place|location|address|stop",
+    "label": r"name|label|title|city|town|place|location|address|stop|point|site|customer",
 }
 MOST_LISTED = 12  # headings in a message of one line
 _FORMS = "it takes columns of numbers for x,y or x,y,z or lat,lon, and at most one id and one label"

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gpu_aco.errors import InputError
-from gpu_aco.formats.cells import is_name, is_number
+from gpu_aco.formats.cells import counts_up, is_name, is_number
 from gpu_aco.formats.records import GAP, SAMPLE_LINES, cells_of, counts
 from gpu_aco.formats.text import quoted
 from gpu_aco.problem.metrics import Ints
@@ -20,7 +20,7 @@ def widths(records: list[str]) -> Ints:
 
 def is_header(row: list[str]) -> bool:
     """Names only; or the numbers that pandas gives to unnamed columns, after an empty corner."""
-    numbered = len(row) > 2 and row == ["", *map(str, range(len(row) - 1))]
+    numbered = len(row) > 2 and not row[0] and counts_up(row[1:], 0)
     return numbered or (any(row) and all(map(is_name, filter(None, row))))
 
 
@@ -44,14 +44,18 @@ def titles(records: list[str], lines: Ints, filled: Ints) -> int:
     return count + counts_the_rest
 
 
-def lacks_corner(records: list[str], filled: Ints) -> bool:
-    """A square table whose columns are named like its rows, with nothing above the rows' names."""
-    square = len(records) > 2 and filled[0] + 1 == filled[1] == len(records)
-    return bool(square and cells_of(records[0])[0] == cells_of(records[1])[0])
+def lacks_corner(records: list[str], filled: Ints, indexed: bool) -> bool:
+    """Whether nothing stands above the rows' names: they are an index, or the columns of a square table."""
+    if len(records) < 2 or filled[0] + 1 != filled[1]:
+        return False
+    square = filled[1] == len(records) > 2
+    return indexed or bool(square and cells_of(records[0])[0] == cells_of(records[1])[0])
 
 
 def checked_width(records: list[str], lines: Ints, written: Ints, filled: Ints) -> int:
     """Rows may differ in empty cells at their end only: any other difference may have shifted a column."""
+    if len(records) > 2 and is_number(records[0].strip()) and (np.diff(filled) == 1).all():
+        return len(records)  # the lower triangle of a matrix
     regular = written == _usual(written)
     width = int(filled[regular].max())
     usual = _usual(filled[regular])

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 ROW_SUFFIXES = (".csv", ".tsv")
 GEOJSON = ".geojson"
 # Whoever asks for one of these has no use for a TSPLIB tour under that name.
-FOREIGN_SUFFIXES = (".xlsx", ".xls", ".ods", ".json", ".gpx", ".kml", ".npy")
+FOREIGN_SUFFIXES = (".xlsx", ".xls", ".ods", ".json", ".gpx", ".kml", ".npy", ".parquet", ".gz", ".zip")
 
 
 @dataclass(frozen=True, eq=False)

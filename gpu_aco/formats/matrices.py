@@ -11,7 +11,9 @@ from gpu_aco.formats.text import quoted
 from gpu_aco.memory import require_host
 from gpu_aco.problem.metrics import Floats
 
-CELL_BYTES = 32  # at the peak: the weights as read, the square, the problem's copy, and its whole numbers
+CELL_BYTES = (
+    40  # at the peak: the cells as read, the weights, the square, the problem's copy, and its whole numbers
+)
 
 # (lower triangle, with the diagonal), read row by row. One triangle's columns are the other's rows.
 _TRIANGLES = {
@@ -34,7 +36,19 @@ def require_memory(cells: int) -> None:
 def has_void_diagonal(numbers: NDArray[Any]) -> bool:
     """Whether it holds what people write for the way from a city to itself: 0, nothing, or one huge value."""
     diagonal = numbers.diagonal()
-    return bool(((diagonal == 0) | ~np.isfinite(diagonal)).all() or (diagonal == numbers.max()).all())
+    void = ((diagonal == 0) | ~np.isfinite(diagonal)).all()
+    return bool(void or ((diagonal == numbers.max()).all() and numbers.min() < numbers.max()))
+
+
+def mirrored(weights: NDArray[Any], blank: float = 0) -> NDArray[Any]:
+    """Where one triangle is all `blank`, as in an atlas or from numpy.triu, the other serves both ways."""
+    cities, width = weights.shape
+    if cities == width > (1 if blank else 2):  # a lone zero may be meant
+        lower = np.tri(cities, k=-1, dtype=bool)
+        for empty in lower, lower.T:
+            if (weights == blank).all(where=empty):
+                return np.where(empty, weights.T, weights)
+    return weights
 
 
 def looks_square(numbers: NDArray[Any]) -> bool:
@@ -43,7 +57,7 @@ def looks_square(numbers: NDArray[Any]) -> bool:
     return (
         rows == width > 1
         and has_void_diagonal(numbers)
-        and bool(((numbers > 0).sum(axis=1) >= width - 1).all())
+        and bool(((mirrored(numbers) != 0).sum(axis=1) >= width - 1).all())
     )
 
 

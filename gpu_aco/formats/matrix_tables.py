@@ -6,7 +6,7 @@ import numpy as np
 
 from gpu_aco.errors import InputError
 from gpu_aco.formats import matrices
-from gpu_aco.formats.cells import MISSING, is_number
+from gpu_aco.formats.cells import MISSING, counts_up, is_number
 from gpu_aco.formats.labels import folded
 from gpu_aco.formats.loaded import Loaded
 from gpu_aco.formats.table import Table
@@ -25,7 +25,12 @@ def to_loaded(table: Table, name: str, distances: Distances | None) -> Loaded:
         raise InputError(f"a matrix is square, but this one has {cities} rows and {len(places)} columns")
     labels = table.texts(0) if beside else list(table.header or ())
     if table.header and beside:
-        places = _in_row_order(table.header, labels)
+        across = list(table.header[1:])
+        if _counts(labels) and all(map(_is_text, across)):
+            # R calls unnamed columns V1 or X1, which says no more than the rows' numbers.
+            labels = labels if [name[1:] for name in across] == labels else across
+        elif not (_counts(across) and all(map(_is_text, labels))):
+            places = _in_row_order(table.header, labels)
     matrices.require_memory(cities**2)
     weights = _whole(table.numbers(places, blank=np.inf))
     table.check_thousands(places)
@@ -50,13 +55,14 @@ def _labelled_sides(table: Table) -> tuple[bool, bool]:
         if above or beside:
             return above, beside
         return len(table) == table.width + 1, table.width == len(table) + 1
-    if above or beside:  # text on one side only is a faulty cell
-        return above and beside, above and beside
+    if above or beside:  # text on one side only is a faulty cell, unless pandas or R numbered the other
+        both = (above and beside) or (not is_number(corner) and _counts(down if above else across))
+        return both, both
     if is_number(corner) or not across or sorted(across) != sorted(down):
         return False, False
     # Numbers as labels look just like the first city's distances, unless the diagonal tells them apart.
     labelled = corner not in MISSING or table.row(1)[1] != corner
-    if not labelled and len(across) > 1 and across in (_counting(0, across), _counting(1, across)):
+    if not labelled and _counts(across):
         raise InputError("the first row may hold labels or distances; put id in the first cell, or else 0")
     return labelled, labelled
 
@@ -65,8 +71,8 @@ def _is_text(cell: str) -> bool:
     return not (cell in MISSING or is_number(cell))
 
 
-def _counting(first: int, cells: list[str]) -> list[str]:
-    return list(map(str, range(first, first + len(cells))))
+def _counts(cells: list[str]) -> bool:
+    return len(cells) > 1 and (counts_up(cells, 0) or counts_up(cells, 1))
 
 
 def _in_row_order(header: tuple[str, ...], labels: list[str]) -> list[int]:
@@ -84,11 +90,7 @@ def _in_row_order(header: tuple[str, ...], labels: list[str]) -> list[int]:
 
 
 def _whole(weights: Floats) -> Floats:
-    """With one triangle left empty, as in a road atlas, the other serves both ways."""
-    lower = np.tri(len(weights), k=-1, dtype=bool)
-    for empty in lower, lower.T:
-        if len(weights) > 1 and np.isposinf(weights).all(where=empty):
-            if not matrices.has_void_diagonal(weights):
-                raise InputError("a triangle of distances needs its diagonal, as zeros or empty cells")
-            return np.where(empty, weights.T, weights)
-    return weights
+    whole = matrices.mirrored(weights, blank=np.inf)
+    if whole is not weights and not matrices.has_void_diagonal(weights):
+        raise InputError("a triangle of distances needs its diagonal, as zeros or empty cells")
+    return matrices.mirrored(whole)

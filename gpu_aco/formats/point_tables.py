@@ -1,13 +1,14 @@
 """A table with a row a city."""
 
 import re
-from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
 from gpu_aco.errors import InputError
 from gpu_aco.formats import columns
 from gpu_aco.formats.guessing import Survey
+from gpu_aco.formats.headers import with_header
 from gpu_aco.formats.loaded import Loaded
 from gpu_aco.formats.table import Table
 from gpu_aco.problem import Problem
@@ -20,18 +21,16 @@ _TOTAL = re.compile(r"(?i)\b(totals?|sum|summe|somme|gesamt)\b")
 
 
 def to_loaded(table: Table, name: str, option: columns.Option | None, distances: Distances | None) -> Loaded:
-    survey = Survey(table)
+    survey = Survey(table := with_header(table))
     roles = columns.by_option(option, survey.header, table.width, table.numeric) if option else {}
     if not columns.axes(roles):
         named = columns.by_heading(survey.header, set(table.numeric))
         roles = named | roles if named else survey.with_axes(roles)
+    if "lat" in roles:  # degrees never reach a thousand
+        survey = Survey(table := replace(table, thousands=False))
     roles, axes = survey.with_names(roles), columns.axes(roles)
-    if roles.get("id") in table.numeric:
-        with suppress(InputError):  # one pass for all; a fault shows below, and an id may be text
-            survey.numbers([*axes, roles["id"]])
-    points = _checked_points(table, axes, survey.numbers(axes))
-    if "lat" not in roles:  # degrees never reach a thousand
-        table.check_thousands(axes)
+    points = _checked_points(table, axes, table.numbers(axes))
+    table.check_thousands(axes)
     ids = _checked_ids(table, roles["id"], survey.ids(roles["id"])) if "id" in roles else None
     problem = Problem.from_points(points, columns.metric(roles), name=name, ids=ids, distances=distances)
     if ids is None:  # an id that is text is the best label
@@ -43,7 +42,8 @@ def _checked_points(table: Table, axes: tuple[int, ...], points: Floats) -> Floa
     if not (finite := np.isfinite(points)).all():
         row, axis = np.argwhere(~finite)[0]
         raise table.fault(row, axes[axis], "is not a finite number; every row needs its coordinates")
-    if _TOTAL.search(table.records[-1]) and np.isclose(points[:-1].sum(0), points[-1], TOTAL_TOLERANCE).any():
+    adds_up = np.isclose(points[:-1].sum(0), points[-1], TOTAL_TOLERANCE) & (points[-1] != 0)
+    if _TOTAL.search(table.records[-1]) and adds_up.any():
         raise InputError(f"line {table.lines[-1]} is a total, not a place; remove it")
     return points
 

@@ -1,7 +1,7 @@
 """Finds a table's separator, and cuts its text into records.
 
 A record is one row as one string, unquoted, with GAP between its cells. That takes a fraction of the memory
-of a string a cell, and NumPy reads numbers straight from it.
+of a string a cell, and many are split in one call.
 """
 
 import csv

@@ -2,11 +2,9 @@
 
 import math
 import re
-from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import chain, repeat
 from operator import indexOf, itemgetter
 
@@ -14,7 +12,7 @@ import numpy as np
 
 from gpu_aco.errors import InputError
 from gpu_aco.formats import cells, layout
-from gpu_aco.formats.records import BREAK, GAP, cells_of, find_separator, split
+from gpu_aco.formats.records import BREAK, GAP, SPACES, cells_of, find_separator, split
 from gpu_aco.formats.text import Source, decode, faults_of, quoted, read_bytes
 from gpu_aco.problem.metrics import Floats, Ints
 
@@ -22,6 +20,8 @@ SAMPLE_CELLS = 2_000  # that tell columns of numbers from columns of text, in a 
 
 # Above the table: Excel's line that names the separator, and remarks, of which the last may be a header.
 _PREAMBLE = re.compile(r'(?i)(?:[\s\ufeff]*+"?sep=(?P<sep>[^\w\n"])"?\W*?\n)?(?:\s*+#(?P<remark> .*|)\n)*+')
+# R's write.table and pandas' to_string number the rows, and give that column no heading.
+_INDEXED = re.compile(r'".*\n"1"| +\S.*\n0 ')
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +34,8 @@ class Table:
     lines: Ints  # the line of the file on which each row starts
     separator: str = ","
     encoding: str = "utf_8"
+    remark: str = ""  # the last one above the table
+    thousands: bool = True  # whether its numbers may be large enough to have such separators
 
     @classmethod
     def of(cls, header: Sequence[str], rows: Iterable[Iterable[str]], encoding: str = "utf_8") -> "Table":
@@ -55,21 +57,22 @@ class Table:
 
     def numbers(self, columns: Sequence[int], blank: float = math.nan) -> Floats:
         """(rows, columns), with `blank` for an empty cell and NaN for `?` or `NA`. Other text is refused."""
-        quickly = partial(np.loadtxt, delimiter=GAP, usecols=columns, comments=None, ndmin=2)
-        with suppress(ValueError):
-            return quickly(self.records)
-        if comma := self._has_mark(",", columns, in_doubt=self.separator != ";"):
-            with suppress(ValueError):
-                return quickly(map(cells.with_points, self.records))
-        values = array("d")
-        try:
-            values.extend(map(partial(cells.value, comma, blank), self._cells(columns)))
-        except ValueError:
-            row, at = divmod(len(values), len(columns))
-            marks = re.fullmatch(r"[-+]?\d[\d\s.,']*", self.row(row)[columns[at]])
-            advice = "; use one decimal mark throughout, and no thousands separator" if marks else ""
-            raise self.fault(row, columns[at], f"is not a number{advice}") from None
-        return np.frombuffer(values).reshape(len(self), len(columns))
+        likely_comma = self.separator == ";" and cells.evidence_of(",", self.row(0))
+        values = (self._with_commas if likely_comma else self._with_points)[:, columns]
+        if not np.isnan(values).any():
+            return values
+        comma = self._has_mark(",", columns, in_doubt=self.separator != ";")
+        values = (self._with_commas if comma else self._with_points)[:, columns]
+        for row in np.flatnonzero(np.isnan(values).any(axis=1)).tolist():
+            texts = self.row(row)
+            for at in np.flatnonzero(np.isnan(values[row])).tolist():
+                try:
+                    values[row, at] = cells.value(comma, blank, texts[columns[at]])
+                except ValueError:
+                    marks = re.fullmatch(r"[-+]?\d[\d\s.,']*", texts[columns[at]])
+                    advice = "; use one decimal mark throughout, and no thousands separator" if marks else ""
+                    raise self.fault(row, columns[at], f"is not a number{advice}") from None
+        return values
 
     @cached_property
     def columns(self) -> list[Floats | list[str]]:
@@ -109,6 +112,14 @@ class Table:
             raise InputError(f"there are no rows below the header on line {self.lines[0]}")
         return replace(self, header=tuple(self.row(0)), records=self.records[1:], lines=self.lines[1:])
 
+    @cached_property
+    def _with_points(self) -> Floats:
+        return cells.plain_numbers(self.records, self.width, decimal_comma=False)
+
+    @cached_property
+    def _with_commas(self) -> Floats:
+        return cells.plain_numbers(self.records, self.width, decimal_comma=True)
+
     def _cells(self, columns: Sequence[int]) -> Iterator[str]:
         picked = map(itemgetter(*columns), map(str.split, self.records, repeat(GAP)))
         return chain.from_iterable(picked) if len(columns) > 1 else picked
@@ -118,7 +129,7 @@ class Table:
         if not any(mark in record for record in self.records):
             return False
         evidence = cells.evidence_of(mark, self._cells(columns))
-        if evidence and in_doubt and cells.may_be_thousands(evidence):
+        if evidence and in_doubt and self.thousands and cells.may_be_thousands(evidence):
             row, at = divmod(indexOf(map(str.strip, self._cells(columns)), evidence), len(columns))
             advice = "remove thousands separators, or add a 0 to one fraction"
             raise self.fault(row, columns[at], f"may be a fraction or in the thousands; {advice}")
@@ -136,18 +147,25 @@ def parse_table(text: str, encoding: str = "utf_8", header: bool | None = None) 
     assert preamble
     text = text[preamble.end() :]
     separator = preamble["sep"] or find_separator(text)
-    records, lines = split(text, separator)
-    width, records, lines = _rows(records, lines + preamble[0].count("\n"))
-    table = Table(None, width, records, lines, separator, encoding)
+    records, lines = split(_without_remarks(text) if separator == SPACES else text, separator)
+    width, records, lines = _rows(records, lines + preamble[0].count("\n"), bool(_INDEXED.match(text)))
+    table = Table(None, width, records, lines, separator, encoding, preamble["remark"] or "")
     if header or (header is None and layout.is_header(table.row(0))):
         return table.headed()
-    names = cells_of(split((preamble["remark"] or "").replace('"', ""), separator)[0][0])
+    names = cells_of(split(table.remark.replace('"', ""), separator)[0][0])
     if header is None and len(names) == width and layout.is_header(names):  # as numpy.savetxt writes it
         return replace(table, header=tuple(names))
     return table
 
 
-def _rows(records: list[str], lines: Ints) -> tuple[int, list[str], Ints]:
+def _without_remarks(text: str) -> str:
+    """Blanks remarks, and TSPLIB's EOF, below the first row of numbers. Above it, `#` may head a column."""
+    if not (first := re.search(r"(?m)^[ \t]*+[-+.]?\d.*", text)):
+        return text
+    return text[: first.end()] + re.sub(r"\n(?:#(?: .*)?|EOF)(?![^\n])", "\n", text[first.end() :])
+
+
+def _rows(records: list[str], lines: Ints, indexed: bool) -> tuple[int, list[str], Ints]:
     """The width, and the records of the table proper, each with that many cells."""
     written, trimmed = layout.widths(records), list(map(str.rstrip, records))
     filled = written if trimmed == records else layout.widths(trimmed)
@@ -157,7 +175,7 @@ def _rows(records: list[str], lines: Ints) -> tuple[int, list[str], Ints]:
     top = layout.titles(records, lines[kept], filled[kept])
     del records[:top]
     lines, written, filled = (figures[kept[top:]] for figures in (lines, written, filled))
-    if layout.lacks_corner(records, filled):
+    if layout.lacks_corner(records, filled, indexed):
         records[0], filled[0] = GAP + records[0], filled[0] + 1
     width = layout.checked_width(records, lines, written, filled)
     for row in np.flatnonzero(filled < width).tolist():

@@ -56,6 +56,7 @@ def test_a_matrix_with_one_way_round(cli):
     [
         ("-o route.geojson", "GeoJSON needs latitudes"),
         ("-o route.xlsx", "not as .xlsx"),
+        ("-o route.csv.gz", "not as .gz"),
         ("-o stops.csv", "input file"),
         ("--start Elm", "--start 'Elm' names no city"),
         ("--matrix --columns x,y", "--columns or --matrix"),

@@ -1,5 +1,6 @@
 from math import inf
 
+import numpy as np
 import pytest
 
 from gpu_aco import InputError
@@ -25,6 +26,9 @@ NAMES = ["A", "B", "C"]
         (",0,1,2\n0,0,5,inf\n1,4,0,7\n2,6,8,0\n", None, [0, 1, 2]),
         ("id,30,10,20\n30,,5,\n10,4,,7\n20,6,8,\n", None, [30, 10, 20]),
         ("0,1,2\n0,5,inf\n4,0,7\n6,8,0\n", None, [0, 1, 2]),
+        (",A,B,C\n0,0,5,inf\n1,4,0,7\n2,6,8,0\n", NAMES, [1, 2, 3]),
+        (",0,1,2\nA,0,5,inf\nB,4,0,7\nC,6,8,0\n", NAMES, [1, 2, 3]),
+        ('"","V1","V2","V3"\n"1",0,5,Inf\n"2",4,0,7\n"3",6,8,0\n', None, [1, 2, 3]),
         ("7,0,5,inf\n8,4,0,7\n9,6,8,0\n", None, [7, 8, 9]),
     ],
 )
@@ -40,11 +44,22 @@ def test_from_the_row_to_the_column(text, labels, ids, read_table):
 
 @pytest.mark.parametrize(
     "text",
-    [",5,6\n5,,7\n6,7,\n", "0,,\n5,0,\n6,7,0\n", "0,5,6\n,0,7\n,,0\n", ",A,B,C\nA,,,\nB,5,,\nC,6,7,\n"],
+    [
+        "0\n5 0\n6 7 0\n",
+        "0,5,6\n0,0,7\n0,0,0\n",
+        ",5,6\n5,,7\n6,7,\n",
+        "0,,\n5,0,\n6,7,0\n",
+        "0,5,6\n,0,7\n,,0\n",
+        ",A,B,C\nA,,,\nB,5,,\nC,6,7,\n",
+    ],
 )
 def test_symmetric_tables_and_triangles(text, read_table):
     problem = read_table(text, matrix=True).problem
     assert (problem.matrix.tolist(), problem.symmetric) == (BOTH_WAYS, True)
+
+
+def test_an_array_with_a_triangle_of_zeros(read_table):
+    assert read_table(np.tril(BOTH_WAYS), matrix=True).problem.matrix.tolist() == BOTH_WAYS
 
 
 def test_a_start_by_label(read_table):

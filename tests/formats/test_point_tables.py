@@ -29,6 +29,12 @@ def rows(header, pattern):
         ("route_id,posX,posY", "7,{x},{y}", None, [1, 2, 3]),
         ("northing,easting", "{y},{x}", None, [1, 2, 3]),
         ("id,left,up", "{m},{x},{y}", None, [10, 20, 30]),
+        ("0,1", "{x:.2f},{y:.2f}", None, [1, 2, 3]),
+        ("id,0,1", "{m},{x},{y}", None, [10, 20, 30]),
+        ("0,1,name", "{x},{y},A", None, [1, 2, 3]),
+        ('"x" "y"', '"{n}" {x} {y}', None, [1, 2, 3]),
+        ("city,x,y", "{m},{x},{y}", None, [10, 20, 30]),
+        ("", "{x} {y}\n# stop {n}", None, [1, 2, 3]),
         (",x,y", "{m},{x},{y}", None, [10, 20, 30]),
         ("id,a,b,c", "{m},{y},7,{x}", "C, a", [10, 20, 30]),
         ("id,a,b,c", "{m},{y},7,{x}", ["c", 2], [10, 20, 30]),
@@ -63,6 +69,14 @@ def test_points_in_space(header, pattern, read_table):
         ("x,y,LAT,LONG\n1,2,0,10\n3,4,60,10\n", None),
         ("from_lat,from_lon,to_lat,to_lon\n1,2,0,10\n3,4,60,10\n", "to_lon,to_lat"),
         ("long_name,stop_lat,stop_lon\nA,0,10\nB,60,10\n", None),
+        ("# lon lat\n10,0\n10,60\n", None),
+        ("# lon,lat\n10 0\n10 60\n", None),
+        ("   lon  lat\n0   10    0\n1   10   60\n", None),
+        ("lon\tlat\n10,000\t0\n10,000\t60,000\n", None),
+        ("经度,纬度\n10,0\n10,60\n", None),
+        ("Долгота;Широта\n10;0\n10;60\n", None),
+        ("INTPTLONG,INTPTLAT\n10,0\n10,60\n", None),
+        ("Longtitude,Lattitude\n10,0\n10,60\n", None),
         ("10,0\n10,60\n", "lat=2,lon=1"),
         ("A,10,0\nB,10,60\n", "lon,lat"),
     ],
@@ -71,6 +85,25 @@ def test_latitude_and_longitude(text, columns, read_table):
     problem = read_table(text, columns=columns).problem
     assert problem.points.tolist() == [[0, 10], [60, 10]]
     assert problem.distance(0, 1) == pytest.approx(6371 * math.pi / 3, rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("text", "ids", "first"),
+    [
+        ("103 10 20\n101 5 7\n102 8 9\nEOF\n", [103, 101, 102], [10, 20]),
+        ("5 1 20\n7 2 7\n9 3 9\n12 4 1\n", [5, 7, 9, 12], [1, 20]),
+        ("101 0 0\n", [101], [0, 0]),
+        ("0 0 0\n1 0 1\n2 1 0\n", [0, 1, 2], [0, 0]),
+        ("0,1,2\n1,30,40\n", [0, 1], [1, 2]),
+        ("0,1\n1,1\n1,0\n0,0\n", [1, 2, 3, 4], [0, 1]),
+        ("A,0,1\nB,1.5,2.5\nC,3.5,4.5\n", [1, 2, 3], [0, 1]),
+        ("5,5\n5,5\n", [1, 2], [5, 5]),
+        ("A,0,2\nTotal Garage,0,3\n", [1, 2], [0, 2]),
+    ],
+)
+def test_a_few_typed_rows(text, ids, first, read_table):
+    problem = read_table(text).problem
+    assert (problem.ids.tolist(), problem.points[0].tolist()) == (ids, first)
 
 
 def test_a_table_under_any_name(load_text):
@@ -91,6 +124,11 @@ def test_rounding_on_request(read_table):
         (",A,B\nA,0,5\nB,6,0\n", None, "--matrix"),
         ("1,0,5,6\n2,5,0,7\n3,6,7,0\n", None, "--matrix"),
         ("0,1,1,1,1\n" * 5, None, "--matrix"),
+        ("0,5,6,3\n0,0,7,2\n0,0,0,1\n0,0,0,0\n", None, "--matrix"),
+        ("0,1\n81,32\n7,45\n", None, "line 1 may be a city.*pandas"),
+        ("5 8 1\n7 3 2\n9 4 3\n", None, "column 1 may hold ids or x"),
+        ("Depot,TBD,TBD\nA,1,2\nB,3,4\n", None, "first row has 'TBD'"),
+        ("A: 1, 2\nB: 3, 4\n", None, "line 1 is cut into 'A: 1 . 2'"),
         ("lat,people\n1,2\n", None, "'lat' has no partner"),
         ("a_lat,a_lon,b_lat,b_lon\n1,2,3,4\n", None, "several columns could be lat and lon"),
         ("x,y\n1,2\n\n3,\n", None, "line 4: the empty cell in column 'y'"),

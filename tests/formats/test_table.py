@@ -91,6 +91,13 @@ def test_no_row_is_lost_as_a_title_or_a_header(text, header, rows, table_of):
     assert (table.header, len(table)) == (header, rows)
 
 
+@pytest.mark.parametrize("mark", ".,")
+def test_long_tables_keep_every_digit(mark, table_of):
+    values = np.random.default_rng(0).normal(size=(9000, 2)) * [1e-7, 1e9]
+    text = "".join(f"stop {row};{x!r};{y!r}\n" for row, (x, y) in enumerate(values.tolist()))
+    np.testing.assert_array_equal(table_of(text.replace(".", mark)).numbers([2, 1]), values[:, ::-1])
+
+
 def test_the_caller_may_know_of_the_header(table_of):
     assert table_of("2020,2021\n1,2\n", header=True).header == ("2020", "2021")
     assert len(table_of("sun,yes\nrain,no\n", header=False)) == 2
