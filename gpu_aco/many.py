@@ -48,6 +48,10 @@ def solve_many(
     return [results[index] for index in range(len(given))]
 
 
+def shares_launches(cities: int, algorithm: str, target: float | None) -> bool:
+    return cities <= MOST_CITIES and algorithm == "hybrid" and target is None
+
+
 def _solved(
     batch: dict[int, Problem],
     engine: Engine,
@@ -58,12 +62,14 @@ def _solved(
     """Problems that can share launches make up fleets, and the rest are solved alone."""
     began, results = clock.monotonic(), {}
     device, settings = engine.device, engine.method.settings
-    together = engine.method.algorithm.name == "hybrid" and target is None
     fleets: dict[tuple[str, ...], list[tuple[int, Search, Graph]]] = defaultdict(list)
     for index, problem in batch.items():
         with _faults_of(index):
             search = Search(problem, engine)
-            if together and problem.cities <= MOST_CITIES and not search.ring.has_one_tour:
+            if (
+                shares_launches(problem.cities, engine.method.algorithm.name, target)
+                and not search.ring.has_one_tour
+            ):
                 graph = search.graph(seconds)
                 fleets[kind_of(graph)].append((index, search, graph))
             else:

@@ -22,6 +22,7 @@ OPTIONS = (
     "--fmad=false",
     "-lineinfo",
 )  # a fused multiply-add rounds unlike the CPU's two steps
+DRIVER = "nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1"
 NO_DRIVER = "no NVIDIA GPU driver was found"
 CHECK_GPU = "check that nvidia-smi lists a GPU, or use the cpu backend"
 INSTALL = 'reinstall with `pip install ".[cuda13]"`, or ".[cuda12]" if nvidia-smi shows CUDA 12'
@@ -41,7 +42,7 @@ class Cuda(Device):
 
     def __init__(self, index: int | None = None) -> None:
         try:  # before CuPy, whose import takes a quarter of a second
-            ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+            ctypes.CDLL(DRIVER)
         except OSError as error:
             raise Unavailable("cuda", NO_DRIVER, CHECK_GPU) from error
         if find_spec("cupy") is None:

@@ -107,10 +107,10 @@ class Backlog:
 
 def _share_launches(job: Job, cities: int) -> bool:
     """Otherwise `solve_many` takes the instances in turn, and thousands of them could take hours."""
-    from gpu_aco.many import MOST_CITIES  # only with a GPU: it imports the whole solver
+    from gpu_aco.many import shares_launches  # only with a GPU: it imports the whole solver
 
     search = job.request.search
-    return cities <= MOST_CITIES and search.get("algorithm", "hybrid") == "hybrid" and "target" not in search
+    return shares_launches(cities, search.get("algorithm", "hybrid"), search.get("target"))
 
 
 def _missing(job: Job, done: Container[int]) -> Iterator[Piece]:

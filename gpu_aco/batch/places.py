@@ -6,6 +6,7 @@ import sys
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from gpu_aco.backends.cuda import DRIVER
 from gpu_aco.batch.messages import Options
 from gpu_aco.errors import InputError
 
@@ -74,7 +75,7 @@ class Place:
 def visible_gpus() -> tuple[str, ...]:
     """Asks the driver, which alone knows every form of CUDA_VISIBLE_DEVICES. This takes no GPU memory."""
     try:
-        driver = ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+        driver = ctypes.CDLL(DRIVER)
     except OSError:
         return ()
     count, device, uuid = ctypes.c_int(), ctypes.c_int(), ctypes.create_string_buffer(16)

@@ -73,7 +73,7 @@ def solve(
         if result.notice and not quiet:
             click.echo(result.notice, err=True)
         report.deliver(loaded, result, output, as_json)
-        plots.draw(solver, result)
+        plots.draw(solver, result, loaded.labels)
 
 
 solve.params += [*reading.reading_options(), *plot_options(), *search_options()]
