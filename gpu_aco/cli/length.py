@@ -15,15 +15,8 @@ def length(file: str, tour: str, **options: Any) -> None:
 
     TOUR is anything that `solve -o` writes, or a list of ids. Either may be - for standard input.
     """
-    if file == tour == "-":
-        raise click.UsageError("FILE and TOUR cannot both be standard input")
-
-    from gpu_aco import formats
-
-    loaded = formats.read(file, **reading.take(options))
-    route = loaded.load_route(tour)
-    problem = loaded.problem.constrained(open=True) if route.open else loaded.problem
-    click.echo(problem.tour_length(route.tour))
+    loaded, tour_read = reading.with_tour(file, tour, options)
+    click.echo(loaded.problem.tour_length(tour_read))
 
 
 length.params += reading.reading_options()

@@ -97,19 +97,15 @@ class Plots:
 @click.option("-o", "--output", metavar="FILE", help=".png, .svg or .pdf.  [default: TOUR.png]")
 def plot(file: str, tour: str, output: str | None, **options: Any) -> None:
     """Draw TOUR on the cities of FILE. Either may be - for standard input."""
-    if file == tour == "-":
-        raise click.UsageError("FILE and TOUR cannot both be standard input")
-
-    from gpu_aco import formats, view
+    from gpu_aco import view
 
     if output is None:
         if not os.path.isfile(tour) and (tour == "-" or os.path.exists(tour)):  # noqa: PTH110, PTH113
             raise click.UsageError("name the picture with -o, as TOUR is not a file")
         output = f"{tour}.png"
     check_plots([output], file, tour)
-    loaded = formats.read(file, **reading.take(options))
-    route = loaded.load_route(tour)
-    view.plot_tour(loaded.problem.constrained(open=route.open), route.tour, output, loaded.labels)
+    loaded, tour_read = reading.with_tour(file, tour, options)
+    view.plot_tour(loaded.problem, tour_read, output, loaded.labels)
     click.echo(f"drawn to {click.format_filename(output)}")
 
 

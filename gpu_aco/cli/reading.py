@@ -1,8 +1,14 @@
 """The options that say how to read a problem, for every command that takes one."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import click
+
+if TYPE_CHECKING:
+    from gpu_aco.formats import Loaded
+    from gpu_aco.problem.metrics import Ints
 
 
 def reading_options() -> list[click.Option]:
@@ -30,3 +36,17 @@ def take(options: dict[str, Any]) -> dict[str, Any]:
     """Removes the reading options from a command's, and gives them as keywords for `formats.read`."""
     names = [str(option.name) for option in reading_options()]
     return {name: options.pop(name) for name in names if name in options}
+
+
+def with_tour(file: str, tour: str, options: dict[str, Any]) -> tuple[Loaded, Ints]:
+    """A problem and a saved tour of it. The problem is a path if the tour says that it is one."""
+    if file == tour == "-":
+        raise click.UsageError("FILE and TOUR cannot both be standard input")
+
+    from dataclasses import replace
+
+    from gpu_aco import formats
+
+    loaded = formats.read(file, **take(options))
+    route = loaded.load_route(tour)
+    return replace(loaded, problem=loaded.problem.constrained(open=route.open)), route.tour
