@@ -23,7 +23,7 @@ LEAST_GAIN = 0.01  # lets an ant start on an exclusive or, where no first term g
 MOST_TERMS = 8  # of one rule; pruning seldom leaves so many
 FEW_CASES = 100  # below this, prices shrink, or a textbook's table of 14 rows would get no rule
 # Of a large table, ants walk on a small sample and are judged on a larger one: a rule then takes under 0.1 s.
-WALKED_WORDS, JUDGED_CASES = 32, 8192
+WALKED_WORDS, WALKED_TERMS, JUDGED_CASES = 32, 768, 8192
 
 
 class Guided(Colony):
@@ -42,6 +42,8 @@ class Guided(Colony):
         # In this order, any first few cases are a sample in which each class is as likely as another.
         order = (self.rng.exponential(size=len(rows)) * totals[labels]).argsort()
         super().face(rows[order[:JUDGED_CASES]])
+        self.offered = self._telling_terms()
+        self.walked = self.passing[:WALKED_WORDS].take([*self.offered, NO_TERM], axis=1)
         self.weights = totals / np.maximum(self.totals, 1)
         self.totals = totals.astype(float)
         wanted = (totals > 0) & (totals <= DOMINANT * len(rows))
@@ -50,6 +52,14 @@ class Guided(Colony):
         # m grows like the noise in a count. The second bound keeps it from drowning a rare class.
         self.caution = np.sqrt(np.clip(9 * totals, 1, len(rows)) * np.maximum(self.weights, 1))
         self.price = self.strictness * self.weights
+
+    def _telling_terms(self) -> Indices:
+        """All; but of a large table, those whose cases are furthest from the classes' shares, by χ²."""
+        if len(self.cases.labels) <= JUDGED_CASES:
+            return np.arange(len(self.terms.each))
+        counts = overlaps(self.members, self.passing[:, :NO_TERM])
+        expected = np.outer(self.totals / self.totals.sum(), counts.sum(axis=0))
+        return np.argsort(-((counts - expected) ** 2 / (expected + 1)).sum(axis=0))[:WALKED_TERMS]
 
     def next_rule(self, rows: Indices) -> Rule | None:
         labels = self.cases.labels[rows]
@@ -63,18 +73,19 @@ class Guided(Colony):
         return rule if gain > price else None
 
     def build(self, pheromone: Floats) -> Indices:
-        ants, passing, members = self.settings.ants, self.passing[:WALKED_WORDS], self.members[:WALKED_WORDS]
+        ants, passing, members = self.settings.ants, self.walked, self.members[:WALKED_WORDS]
         aims = self.aims.searchsorted((np.arange(ants) + self.rng.random()) / ants * self.aims[-1], "right")
         # (words, 2, ants): the cases of its class that each ant covers, and all that it covers.
         covers = np.stack([members[:, aims], passing[:, [NO_TERM] * ants]], axis=1)
         paths, walking = np.full((MOST_TERMS, ants), NO_TERM), np.arange(ants)
+        trail = pheromone[self.offered]
         for step in range(MOST_TERMS):
             hits, covered = overlaps(covers.reshape(len(covers), -1), passing).reshape(2, len(walking), -1)
             purity = np.log((hits + 1e-9) / (covered + 1))
             narrows = (hits >= self.settings.min_cases) & (covered < covered[:, NO_TERM:])
             gain = hits * np.maximum(purity - purity[:, NO_TERM:], LEAST_GAIN) * narrows  # FOIL's
-            chosen = choose(pheromone * gain[:, :NO_TERM] ** 2, self.settings.phi, self.rng)
-            paths[step, walking] = chosen
+            chosen = choose(trail * gain[:, :NO_TERM] ** 2, self.settings.phi, self.rng)
+            paths[step, walking] = np.where(chosen == NO_TERM, NO_TERM, self.offered[chosen])
             goes_on = (chosen != NO_TERM) & (hits < covered)[np.arange(len(walking)), chosen]
             if not goes_on.any():
                 break

@@ -18,6 +18,7 @@ TESTS: dict[str, Callable[[Any, Any], Flags]] = {
 }
 THRESHOLD_TESTS = ("<=", ">")
 MOST_CODES = 8  # a column of so few whole numbers may well be categories, so it gets `=` terms too
+MOST_NEGATED = 16  # among more categories, `!=` excludes too little to be worth twice the terms
 MOST_CATEGORIES = 256  # of one column, the commonest; bounds the memory that a column of names can take
 
 
@@ -64,7 +65,8 @@ def _offered(attribute: Attribute, values: Floats, settings: Settings) -> dict[s
     if attribute.categories is not None:
         commonest = np.sort(np.argsort(-counts, kind="stable")[:MOST_CATEGORIES])
         common = levels[commonest[counts[commonest] >= settings.min_cases]]
-        return {"=": common, "!=": common} if settings.guided and len(levels) > 2 else {"=": common}
+        negated = settings.guided and 2 < len(levels) <= MOST_NEGATED
+        return dict.fromkeys(("=", "!=") if negated else ("=",), common)
     cuts = levels[:-1]
     if len(cuts) > settings.thresholds:
         ranks = np.arange(1, settings.thresholds + 1) * len(known) // (settings.thresholds + 1)
