@@ -127,5 +127,6 @@ def _of_array(name: str, cells: NDArray[Any]) -> Column:
 def _of_series(name: str, series: Any) -> Column:
     if series.dtype.kind in "iuf":
         return Column(name, series.to_numpy(float, na_value=np.nan))
-    texts = list(map(text_of, series.astype(object).where(series.notna(), None)))
+    codes, distinct = series.factorize()  # -1 is missing
+    texts = np.array([*map(text_of, distinct), ""], object)[codes].tolist()
     return Column(name, texts, categorical=series.dtype.name == "category" or None)
