@@ -26,6 +26,7 @@ struct Follower {
     const State& state;
     FollowScratch& scratch;
     ArrayTour tour;
+    i64 length;
     Difference difference;
     int begin, end;  // the stretch
     Outbox outbox;
@@ -114,7 +115,7 @@ struct Follower {
         for (int cycles = 1;; cycles++) {
             if (lane() == 0) scratch.ends[cycles - 1] = u16(cuts);
             close_cycles(cycles);
-            Subtours subtours = {state.graph, tour, edit, cuts};
+            Subtours subtours = {state.graph, tour, edit, cuts, length};
             int smallest = subtours.label();
             Subtours::Exit exit = {-1, -1};
             if (smallest >= 0 && cycles <= lesser(state.elite.extra_cycles, MOST_CYCLES - 1))
@@ -167,7 +168,8 @@ DEVICE void follow(const State& state, FollowScratch& scratch, int team) {
     int begin = int((state.round * elite.followers + ant) % stretches) * STRETCH;
     int end = lesser(begin + STRETCH, cities);
     Difference difference = {links_of(state, index), links_of(state, leader), random.next()};
-    Follower follower = {state, scratch, ArrayTour(state, index), difference, begin, end, Outbox(state, home, ant)};
+    Follower follower = {state, scratch, ArrayTour(state, index), state.tours.length[index], difference,
+                         begin, end,     Outbox(state, home, ant)};
     tally(state, index, FOLLOWED, follower.run());
     follower.outbox.close(index);
 }

@@ -9,18 +9,18 @@
 #define TUNED __attribute__((flatten))
 #endif
 
-#define ENTRY(name, Scratch)                                                                            \
-    TUNED static void run_##name(const State* states, int problems, int teams, int* taken) {            \
-        Scratch scratch;                                                                                \
-        for (int job = __atomic_fetch_add(taken, 1, __ATOMIC_RELAXED); job < problems * teams;) {       \
-            const int first = job - job % teams;                                                        \
-            const State state = states[job / teams]; /* a private copy cannot alias the arrays */       \
-            for (; job < first + teams; job = __atomic_fetch_add(taken, 1, __ATOMIC_RELAXED))           \
-                name(state, scratch, state.first_team + job - first);                                   \
-        }                                                                                               \
-    }                                                                                                   \
-    extern "C" __attribute__((visibility("default"))) void launch_##name(const State* states, int problems, \
-                                                                         int teams, int* taken) {       \
-        run_##name(states, problems, teams, taken);                                                     \
+#define ENTRY(name, Scratch)                                                                                           \
+    TUNED static void run_##name(const State* states, int problems, int teams, int* taken) {                           \
+        Scratch scratch;                                                                                               \
+        for (int job = __atomic_fetch_add(taken, 1, __ATOMIC_RELAXED); job < problems * teams;) {                      \
+            const int first = job - job % teams;                                                                       \
+            const State state = states[job / teams]; /* a private copy cannot alias the arrays */                      \
+            for (; job < first + teams; job = __atomic_fetch_add(taken, 1, __ATOMIC_RELAXED))                          \
+                name(state, scratch, state.first_team + job - first);                                                  \
+        }                                                                                                              \
+    }                                                                                                                  \
+    extern "C" __attribute__((visibility("default"))) void launch_##name(const State* states, int problems, int teams, \
+                                                                         int* taken) {                                 \
+        run_##name(states, problems, teams, taken);                                                                    \
     }
 KERNELS(ENTRY)

@@ -3,15 +3,17 @@
 #pragma once
 #include "elite.cuh"
 
-// 1,000 cities found no better tours in the same time, nor did 5 candidates.
-constexpr int REJOIN_REACH = 100;  // cities searched on each side of a cut
-constexpr int REJOIN_BREADTH = 8;  // candidates of each
+// The cities searched on each side of a cut follow what the edit can gain: a cycle that saves a long edge leaves
+// large subtours, whose best meeting may be far from it. A fixed 20, 100 or 1,000 gave longer tours on circuits.
+constexpr double REACH_AN_EDGE = 100, LEAST_REACH = 60, MOST_REACH = 5000;  // for a budget of one mean edge
+constexpr int REJOIN_BREADTH = 8;                                           // candidates of each city; 5 did no better
 
 struct Subtours {
     const Graph& graph;
     const ArrayTour& tour;
     Edit& edit;
     int cuts;
+    i64 tour_length;
 
     // An edge of the edited tour, seen from one of its cities.
     struct Edge {
@@ -134,12 +136,14 @@ struct Subtours {
     DEVICE i64 join(int subtour, i64 budget) {
         Exchange best = {budget, 0, 0, {}, {}};
         u32 best_rank = ~0u, searched = 0;
+        double edges = double(budget) * tour.cities / double(tour_length + 1);
+        int reach = int(lesser(greater(REACH_AN_EDGE * edges, LEAST_REACH), MOST_REACH));
         each_of(
             cuts, [&](int piece) { return labels()[piece] == subtour; },
             [&](int piece) {
-                int span = size(piece), count = lesser(span, 2 * REJOIN_REACH);
+                int span = size(piece), count = lesser(span, 2 * reach);
                 for (int i = lane(); i < count; i += LANES) {
-                    int at = tour.wrap(head_at(piece) + (i < REJOIN_REACH ? i : i + span - count));
+                    int at = tour.wrap(head_at(piece) + (i < reach ? i : i + span - count));
                     if (search_city(piece, at, budget, best)) best_rank = searched + i;
                 }
                 searched += count;

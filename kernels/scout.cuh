@@ -67,7 +67,8 @@ struct Scout {
     // Of a few random cities, the one whose edges in this tour have least pheromone.
     DEVICE int doubtful_city() {
         int city = 0, least = 0x7fffffff, least_draw = 0;
-        for (int draw = lane(); draw < (state.elite.alpha > 0 && !state.elite.focused ? DOUBT_DRAWS : 1); draw += LANES) {
+        for (int draw = lane(); draw < (state.elite.alpha > 0 && !state.elite.focused ? DOUBT_DRAWS : 1);
+             draw += LANES) {
             int focused = state.elite.focused;
             int drawn = scaled_below(random.at(random.drawn + draw), focused ? focused : graph.cities);
             if (focused) drawn = state.elite.focus[drawn];

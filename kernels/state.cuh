@@ -81,11 +81,11 @@ struct Deposits {
 };
 
 struct Elite {
-    int followers;        // a tour and round
-    int scouts;           // a tour and round
-    int kicks;            // a scout
-    int looks;            // a scout: repairs with no kick
-    int focused;          // the cities in `focus`, which are all that scouts go to; 0 for anywhere
+    int followers;  // a tour and round
+    int scouts;     // a tour and round
+    int kicks;      // a scout
+    int looks;      // a scout: repairs with no kick
+    int focused;    // the cities in `focus`, which are all that scouts go to; 0 for anywhere
     const int* focus;
     int rally;            // the tour that every ant works on in this round, or -1 for each on its own
     int extra_cycles;     // that a follower may add to one whose subtours it cannot rejoin

@@ -10,8 +10,7 @@
 #include "lanes.h"
 #include "state.cuh"
 
-template <class Scratch>
-void launch(void (*kernel)(const State&, Scratch&, int), const State& state, int teams) {
+template <class Scratch> void launch(void (*kernel)(const State&, Scratch&, int), const State& state, int teams) {
     std::vector<int> order(teams);
     std::iota(order.begin(), order.end(), state.first_team);
     std::shuffle(order.begin(), order.end(), std::minstd_rand(u32(state.seed + state.round)));
@@ -23,8 +22,8 @@ void launch(void (*kernel)(const State&, Scratch&, int), const State& state, int
     }
 }
 
-#define ENTRY(name, Scratch)                                                                  \
-    extern "C" void launch_##name(const State* states, int problems, int teams, int* taken) { \
+#define ENTRY(name, Scratch)                                                                               \
+    extern "C" void launch_##name(const State* states, int problems, int teams, int* taken) {              \
         if (__atomic_fetch_add(taken, 1, __ATOMIC_RELAXED)) return; /* the first thread runs every team */ \
-        for (int i = 0; i < problems; i++) launch<Scratch>(name, states[i], teams);           \
+        for (int i = 0; i < problems; i++) launch<Scratch>(name, states[i], teams);                        \
     }
