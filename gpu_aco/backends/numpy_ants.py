@@ -93,7 +93,7 @@ class NumpyAnts:
                 options = self._trails.city[here]
                 weights = attraction[here] * unvisited[ants[:, None], options]
                 tours[:, step] = options[ants, self._choose(weights, q0)]
-                stuck = ~weights.any(axis=1)  # every candidate is visited
+                stuck = weights.max(axis=1) == 0  # every candidate is visited
                 if ring.partner is not None:
                     partner = ring.partner[here]
                     bound = (partner >= 0) & unvisited[ants, partner]

@@ -85,7 +85,7 @@ class Neighbourhood(Ring):
         near[changed] = self._by_distance(near[changed], changed)
         return near
 
-    def _by_distance(self, others: NDArray[np.integer], cities: Ints | None = None) -> Cities:
+    def _by_distance(self, others: NDArray[np.integer], cities: NDArray[np.integer] | None = None) -> Cities:
         cities = np.arange(len(others)) if cities is None else cities
         ranks = np.argsort(self.distance(cities[:, None], others), axis=1, kind="stable")
         return np.take_along_axis(others, ranks, axis=1).astype(np.int32)

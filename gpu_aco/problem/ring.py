@@ -121,7 +121,8 @@ class Ring:
         return np.where(others == self.original, -1, self.city_of[others]).astype(np.int32)
 
     def _reduced_matrix(self) -> NDArray[Any]:
-        problem, matrix = self.problem, self.problem.numbers
+        problem = self.problem
+        matrix: NDArray[Any] = problem.numbers
         if problem.symmetric and not problem.integral:  # the two ways may differ in the last digits
             matrix = np.minimum(matrix, matrix.T)
         if problem.open:
