@@ -12,16 +12,16 @@ _METAVARS = {"time": "SECONDS", "target": "LENGTH"}
 def search_options() -> list[click.Option]:
     """The limits, the backend, the algorithm and its settings. Each is None unless it is given."""
     common = *settings.RUN_OPTIONS.values(), settings.ALGORITHM
-    return [*map(_for_click, common), *setting_options(settings.ALGORITHMS)]
+    return [*map(for_click, common), *setting_options(settings.ALGORITHMS)]
 
 
 def setting_options(algorithms: Iterable[str]) -> list[click.Option]:
     """One for each setting that any of the algorithms takes."""
     taken = {name for algorithm in algorithms for name in settings.ALGORITHMS[algorithm].__dataclass_fields__}
-    return [_for_click(option) for option in settings.options() if option.name in taken]
+    return [for_click(option) for option in settings.options() if option.name in taken]
 
 
-def _for_click(option: settings.Option) -> click.Option:
+def for_click(option: settings.Option) -> click.Option:
     return click.Option(
         ["--" + option.name.replace("_", "-")],
         type=click.Choice(option.choices) if option.choices else option.type,

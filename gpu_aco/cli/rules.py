@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gpu_aco.cli.options import _for_click
+from gpu_aco.cli.options import for_click
 from gpu_aco.errors import InputError
 from gpu_aco.rules.settings import DEFAULT, OPTIONS, PRESETS, Settings, settings_for
 
@@ -146,5 +146,5 @@ for _command in (fit, evaluate):
         ),
         click.Option(["--seed"], type=click.IntRange(0), default=0, show_default=True, metavar="N"),
         click.Option(["--preset"], type=click.Choice(list(PRESETS)), default=DEFAULT, show_default=True),
-        *map(_for_click, OPTIONS.values()),
+        *map(for_click, OPTIONS.values()),
     ]

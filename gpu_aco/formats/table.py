@@ -75,19 +75,6 @@ class Table:
         return values
 
     @cached_property
-    def columns(self) -> list[Floats | list[str]]:
-        """Each column as numbers, with NaN for a missing one, if it holds nothing else; otherwise as text."""
-        columns: list[Floats | list[str]] = []
-        for column, texts in enumerate(zip(*map(cells_of, self.records), strict=True)):
-            if (given := set(texts) - cells.MISSING) and all(map(cells.is_number, given)):
-                heading = self.header[column] if self.header else str(column + 1)
-                alone = replace(self, header=(heading, ""), width=2, records=[text + GAP for text in texts])
-                columns.append(alone.numbers([0])[:, 0])
-            else:
-                columns.append(list(texts))
-        return columns
-
-    @cached_property
     def numeric(self) -> list[int]:
         """The columns in which numbers are not outnumbered by names, in the first rows."""
         rows = map(cells_of, self.records[: SAMPLE_CELLS // self.width + 2])

@@ -1,5 +1,6 @@
 """Training cases as the ants see them: every value a float, and every class an index."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,9 +10,11 @@ import numpy as np
 from gpu_aco.errors import InputError
 from gpu_aco.formats.text import quoted
 from gpu_aco.rules.bits import Floats, Indices
-from gpu_aco.rules.columns import Column
+from gpu_aco.rules.columns import MANY_NUMBERS, Column
+from gpu_aco.rules.notices import notice
 
 MOST_CLASSES = 256  # time and memory grow with them, and more are hardly ever classes
+_AMOUNT = re.compile(r"\W*+\d[\d\W]*+[^\W\d]{0,3}")  # $12.50, 40%, 12 kg, 2026-01-31
 
 
 class Attribute(NamedTuple):
@@ -20,7 +23,16 @@ class Attribute(NamedTuple):
 
     @classmethod
     def of(cls, column: Column) -> "Attribute":
-        return cls(column.name, None if column.is_numeric else column.categories())
+        if column.is_numeric:
+            return cls(column.name, None)
+        categories = column.categories()
+        amounts = [text for text in categories if _AMOUNT.fullmatch(text)]
+        if not column.categorical and len(amounts) >= max(MANY_NUMBERS, len(categories) / 2):
+            notice(
+                f"column {quoted(column.name)} is read as categories, such as {quoted(amounts[0])}; "
+                "if they are amounts or dates, write them as plain numbers"
+            )
+        return cls(column.name, categories)
 
     def values(self, column: Column) -> Floats:
         return column.numbers if self.categories is None else column.codes(self.categories)
@@ -40,9 +52,11 @@ class Cases(NamedTuple):
                 f"the target {quoted(target)} has {len(classes):,} different values, and the limit is "
                 f"{MOST_CLASSES} classes; is it the right column?"
             )
-        for name, count in Counter(column.name for column in columns).items():
-            if count > 1:
-                raise InputError(f"several columns are named {quoted(name)}; rename them")
+        for what, names in (("columns", [column.name for column in columns]), ("classes", classes)):
+            if repeated := [name for name, count in Counter(names).items() if count > 1]:
+                raise InputError(
+                    f"several {what} are named {quoted(repeated[0])}, spaces around them aside; rename them"
+                )
         attributes = tuple(map(Attribute.of, columns))
         values = [attribute.values(column) for attribute, column in zip(attributes, columns, strict=True)]
         return cls(attributes, np.array(values), target, tuple(classes), labels)

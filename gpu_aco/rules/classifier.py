@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -14,7 +15,7 @@ from gpu_aco.rules.cases import Cases
 from gpu_aco.rules.columns import Column, text_of
 from gpu_aco.rules.covering import learn
 from gpu_aco.rules.extra import INSTALL
-from gpu_aco.rules.model import first_match
+from gpu_aco.rules.model import Origin, RuleList, first_match
 from gpu_aco.rules.model_file import load_model, to_json
 from gpu_aco.rules.selection import declared, values_for, without_ids
 from gpu_aco.rules.settings import DEFAULT, OPTIONS, settings_for
@@ -64,9 +65,11 @@ class AntMinerClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         columns = declared(self._columns(X, reset=True), self.categorical, self.numeric)
         check_consistent_length(columns[0].content, y)
         self.classes_, labels = np.unique(y, return_inverse=True)
-        kept = without_ids(columns) if hasattr(self, "feature_names_in_") else columns
-        cases = Cases.of(kept, target, list(map(text_of, self.classes_.tolist())), labels)
-        self.rules_ = learn(cases, settings, check_random_state(self.random_state).randint(2**31 - 1))
+        origin = Origin(self.classes_.tolist(), self._names() if hasattr(self, "feature_names_in_") else None)
+        kept = without_ids(columns) if origin.columns else columns
+        cases = Cases.of(kept, target, list(map(text_of, origin.classes)), labels)
+        model = learn(cases, settings, check_random_state(self.random_state).randint(2**31 - 1))
+        self.rules_ = replace(model, origin=origin)
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
@@ -89,13 +92,15 @@ class AntMinerClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     @classmethod
     def load(cls, path: Source) -> Self:
-        """A classifier that predicts by a saved model. Its classes are text, unless all are whole numbers."""
-        loaded = cls()
-        loaded.rules_ = model = load_model(path)
-        whole = all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", name) for name in model.classes)
-        loaded.classes_ = np.array(list(map(int, model.classes)) if whole else model.classes)
-        loaded.n_features_in_ = len(model.attributes)
-        if (names := [attribute.name for attribute in model.attributes]) != loaded._names():
+        """A classifier that predicts by a saved model."""
+        loaded, model = cls(), load_model(path)
+        classes, names = model.origin or _as_pandas_reads(model)
+        loaded.classes_, loaded.rules_ = np.array(classes), model
+        if not model.origin:  # scikit-learn's metrics take the classes to be sorted, and "10" is before "2"
+            loaded.classes_, order = np.unique(classes, return_index=True)
+            loaded.rules_ = model.with_classes_in(order.tolist())
+        loaded.n_features_in_ = len(names or model.attributes)
+        if names:
             loaded.feature_names_in_ = np.array(names, object)
         return loaded
 
@@ -107,6 +112,8 @@ class AntMinerClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 names = self._names()
             return [_of_series(name, series) for name, (_, series) in zip(names, X.items(), strict=True)]
         array = validate_data(self, X, reset=reset, dtype=None, ensure_all_finite=False)
+        if array.dtype.kind == "U" and isinstance(X, list | tuple):
+            array = np.array(X, object)  # beside text, NumPy has made NaN the word "nan"
         return [_of_array(name, cells) for name, cells in zip(self._names(), array.T, strict=True)]
 
     def _names(self) -> list[str]:
@@ -116,6 +123,14 @@ class AntMinerClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
+
+
+def _as_pandas_reads(model: RuleList) -> Origin:
+    """For a model of the command line."""
+    whole = all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", name) for name in model.classes)
+    return Origin(
+        [int(name) if whole else name for name in model.classes], [name for name, _ in model.attributes]
+    )
 
 
 def _of_array(name: str, cells: NDArray[Any]) -> Column:

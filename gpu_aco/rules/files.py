@@ -46,6 +46,10 @@ class _TableColumn(Column):
         return self._alone().fault(row, 0, what)
 
 
+def unnamed(place: int) -> str:
+    return f"column{place}"
+
+
 def read_sheet(path: Source, header: bool | None = None) -> Sheet:
     text, encoding = decode(read_bytes(path))
     if _ARFF.match(text):
@@ -56,7 +60,7 @@ def read_sheet(path: Source, header: bool | None = None) -> Sheet:
         table = parse_table(text, encoding, header=False)
     elif header is None and table.header is None:
         raise InputError(f"line {table.lines[0]} may be a header or data; give --header or --no-header")
-    names = [name or f"column{place}" for place, name in enumerate(table.header or [""] * table.width, 1)]
+    names = [name or unnamed(place) for place, name in enumerate(table.header or [""] * table.width, 1)]
     contents = zip(*map(table.row, range(len(table))), strict=True)
     columns: list[Column] = [
         _TableColumn(name, list(texts), table=table) for name, texts in zip(names, contents, strict=True)

@@ -1,7 +1,7 @@
 """An ordered list of rules: what it predicts, and how it reads."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,13 @@ from gpu_aco.rules.terms import Term, matches
 class Rule(NamedTuple):
     terms: tuple[Term, ...]
     label: int
+
+
+class Origin(NamedTuple):
+    """What an estimator was fitted to, so that a loaded one takes and gives the same."""
+
+    classes: list[str | float]  # as they were in y: `True` and `" yes"` are not their names
+    columns: list[str] | None  # a data frame's, with those that were left out
 
 
 def first_match(rules: Sequence[Rule], values: Floats) -> Indices:
@@ -33,6 +40,7 @@ class RuleList:
     classes: tuple[str, ...]
     rules: tuple[Rule, ...]  # the last gives the default class
     counts: Indices  # (rules, classes): the training cases that each rule decided
+    origin: Origin | None = None
 
     @property
     def size(self) -> int:
@@ -55,6 +63,14 @@ class RuleList:
 
     def predict(self, values: Floats) -> Indices:
         return self.labels[first_match(self.rules, values)]
+
+    def with_classes_in(self, order: list[int]) -> "RuleList":
+        return replace(
+            self,
+            classes=tuple(self.classes[label] for label in order),
+            rules=tuple(rule._replace(label=order.index(rule.label)) for rule in self.rules),
+            counts=self.counts[:, order],
+        )
 
     def shares(self) -> Floats:
         """(rules, classes): how likely each class is, with Laplace's correction."""

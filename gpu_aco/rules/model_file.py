@@ -9,7 +9,7 @@ import numpy as np
 from gpu_aco.errors import InputError
 from gpu_aco.formats.text import Source, faults_of, quoted, read_text
 from gpu_aco.rules.cases import Attribute
-from gpu_aco.rules.model import Rule, RuleList
+from gpu_aco.rules.model import Origin, Rule, RuleList
 from gpu_aco.rules.terms import TESTS, THRESHOLD_TESTS, Term
 
 FORMAT, VERSION = "gpu-aco rules", 1
@@ -35,7 +35,9 @@ def to_json(model: RuleList) -> str:
             for rule, counts in zip(model.rules, model.counts.tolist(), strict=True)
         ],
     }
-    return json.dumps(saved, indent=1) + "\n"
+    if model.origin:
+        saved["python"] = model.origin._asdict()
+    return json.dumps(saved, indent=1, default=str) + "\n"
 
 
 def load_model(path: Source) -> RuleList:
@@ -88,9 +90,17 @@ def _from_dict(saved: dict[str, Any]) -> RuleList:
         Attribute(name, None if own is None else tuple(own))
         for name, own in zip(columns, categories, strict=True)
     )
+    origin = _origin(_a(dict, saved["python"]), len(classes)) if "python" in saved else None
     return RuleList(
-        attributes, _a(str, saved["target"]), tuple(classes), tuple(rules), np.array(counts, np.intp)
+        attributes, _a(str, saved["target"]), tuple(classes), tuple(rules), np.array(counts, np.intp), origin
     )
+
+
+def _origin(saved: dict[str, Any], classes: int) -> Origin:
+    values = _a(list, saved["classes"])
+    if len(values) != classes or set(map(type, values)) not in ({str}, {int}, {float}, {bool}):
+        raise ValueError("the classes for Python must be one value for each class, all of one type")
+    return Origin(values, None if saved["columns"] is None else list(_places(saved["columns"])))
 
 
 def _a(kind: type[T], value: Any) -> T:

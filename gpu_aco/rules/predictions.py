@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gpu_aco.errors import InputError
 from gpu_aco.formats.cells import UNKNOWN
 from gpu_aco.formats.spreadsheet import csv_text
 from gpu_aco.formats.text import suffix
 from gpu_aco.rules.bits import Indices
 from gpu_aco.rules.columns import Column
-from gpu_aco.rules.files import Sheet
+from gpu_aco.rules.files import Sheet, unnamed
 from gpu_aco.rules.model import RuleList, first_match
 from gpu_aco.rules.selection import named, values_for
 
@@ -23,6 +24,17 @@ class Predictions(NamedTuple):
 
     @classmethod
     def of(cls, model: RuleList, sheet: Sheet) -> "Predictions":
+        # Without a header, a column's name is its place, which shifts if the target is taken out before it.
+        width = len(sheet.columns)
+        if (
+            not sheet.headed
+            and named(sheet.columns, model.target)
+            and unnamed(width + 1) in dict(model.attributes)
+        ):
+            raise InputError(
+                f"there is no header, and {width} columns are fewer than in training; "
+                f"keep each in its place, the target {model.target} too, which may be empty"
+            )
         return cls(model, sheet, first_match(model.rules, values_for(model, sheet.columns)))
 
     def accuracy(self) -> str | None:

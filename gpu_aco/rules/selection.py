@@ -12,7 +12,7 @@ from gpu_aco.rules.columns import Column
 from gpu_aco.rules.model import RuleList
 from gpu_aco.rules.notices import notice
 
-Names = Iterable[str | int] | None
+Names = Iterable[str | int] | str | int | None
 
 
 def named(columns: Sequence[Column], name: str) -> list[Column]:
@@ -45,7 +45,7 @@ def declared(columns: Sequence[Column], categorical: Names, numeric: Names) -> l
     """With the kinds that the user gave."""
     kinds: dict[Column, bool] = {}
     for kind, names in ((True, categorical), (False, numeric)):
-        for name in () if names is None else [names] if isinstance(names, str) else names:
+        for name in () if names is None else [names] if isinstance(names, str | int) else names:
             if kinds.setdefault(find(columns, name), kind) != kind:
                 raise InputError(f"column {quoted(str(name))} cannot be both categorical and numeric")
     return [replace(column, categorical=kinds[column]) if column in kinds else column for column in columns]

@@ -75,7 +75,8 @@ def test_matrix_tables(tmp_path):
 
 def test_general_tables(tmp_path):
     def columns(path):
-        return read_table(path).columns
+        table = read_table(path)
+        return [*map(table.texts, range(table.width)), table.numbers(table.numeric)]
 
     for found in survivors(columns, POINTS + MATRICES, tmp_path / "fuzz.csv", 1000):
         assert len(set(map(len, found))) == 1

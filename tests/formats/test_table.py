@@ -54,11 +54,10 @@ def table_of(write):
 @pytest.mark.parametrize("variant", SAME)
 def test_same_table(variant, table_of):
     table = table_of(SAME[variant])
-    towns, heights, kinds = table.columns
+    towns, kinds = table.texts(0), table.texts(2)
     assert (table.header, len(table)) == (("town", "height", "kind"), 3)
     assert (towns, kinds) == (["Zürich", "Bern", "Chur"], ["lake", "river", "hill"])
-    np.testing.assert_array_equal(heights, [408.5, -2, np.nan])
-    np.testing.assert_array_equal(table.numbers([1])[:, 0], heights)
+    np.testing.assert_array_equal(table.numbers([1])[:, 0], [408.5, -2, np.nan])
 
 
 def test_quoted_cells_and_the_lines_after_them(table_of):

@@ -134,3 +134,29 @@ def test_the_manuals_example_runs():
     page = (Path(__file__).parents[2] / "docs/rules.md").read_text(encoding="utf-8")
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names := {})
     assert names["model"].score(names["X_test"], names["y_test"]) > 0.85
+
+
+@pytest.mark.parametrize("classes", [(False, True), ("10", "2"), (" no", " yes"), (1.0, 2.0)], ids=repr)
+def test_a_loaded_model_gives_the_classes_as_they_were(classes, data, tmp_path):
+    X, y = data[0], [classes[loan == "granted"] for loan in data[1]]
+    fitted(X, y).save(path := tmp_path / "model.json")
+    assert repr(AntMinerClassifier.load(path).predict(X).tolist()) == repr(y)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_loaded_model_takes_the_columns_as_they_were(data, tmp_path):
+    X, y = data[0].set_axis(["x0", "x1", "x2", "x3"], axis=1), data[1]
+    numbered = X.assign(id=range(len(X)))
+    for train, test in ((X, X[["x0", "x2", "x1", "x3"]]), (numbered, numbered.to_numpy())):
+        fitted(train, y).save(path := tmp_path / "model.json")
+        assert (AntMinerClassifier.load(path).predict(test) == y).all()
+
+
+def test_classes_that_differ_only_in_spaces_are_refused():
+    with pytest.raises(InputError, match="classes are named 'yes'"):
+        fitted([[1], [2], [3]], ["yes", "yes ", "no"])
+
+
+def test_nan_in_a_list_with_text_is_missing():
+    model = fitted([["red"], ["blue"], [np.nan]] * 10, [0, 1, 1] * 10, categorical=0)
+    assert model.rules_.attributes[0].categories == ("blue", "red")

@@ -7,11 +7,13 @@ from functools import reduce
 from operator import getitem
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from click.testing import CliRunner
 
 from gpu_aco import InputError
 from gpu_aco.cli.rules import rules
+from gpu_aco.rules import AntMinerClassifier
 
 RULES = """\
 IF arrears = yes THEN refused  (covers 54, 100.0% right)
@@ -141,6 +143,29 @@ def test_predict_writes_a_file_for_the_same_spreadsheet(output, separator, model
     assert (done.stdout, "'château', in 1 of 1 rows" in done.stderr) == ("", True)
     expected = "\ufeffincome;home;arrears;predicted\n10,5;château;no;granted\n"
     assert Path(output).read_text("utf-8") == expected.replace(";", separator)
+
+
+def test_with_no_header_columns_that_have_shifted_are_refused(loans):
+    run("fit", save([[row[-1], *row[:-1]] for row in loans[1:]]), "--target", "column1", "-o", "model.json")
+    with pytest.raises(InputError, match="keep each in its place"):
+        run("predict", "model.json", save([row[:-1] for row in loans[1:]]))
+    done = run("predict", "model.json", save([["", *row[:-1]] for row in loans[1:]]), "--bare")
+    assert done.stdout.split() == [row[-1] for row in loans[1:]]
+
+
+@pytest.mark.parametrize("form", ["${}.50", "{}%", "{} kg", "2026-01-{}"])
+def test_amounts_read_as_categories_are_reported(form):
+    name = save([["a", "b"], *([form.format(number), "pq"[number > 20]] for number in range(10, 31))])
+    assert "write them as plain numbers" in run("fit", name).stderr
+    assert not run("fit", name, "--categorical", "a").stderr
+
+
+def test_python_loads_a_model_with_its_classes_in_order(loans):
+    name = save([loans[0], *([*row[:-1], "10" if row[-1] == "granted" else "2"] for row in loans[1:])])
+    run("fit", name, "-o", "model.json")
+    model, frame = AntMinerClassifier.load("model.json"), pd.read_csv(name)
+    assert (model.predict(frame) == frame.loan).all()
+    assert ((model.predict_proba(frame)[:, 1] > 0.5) == (frame.loan == 10)).all()
 
 
 def test_evaluate():
