@@ -20,8 +20,13 @@ COLD_FROM = 0.8
 RALLY_FROM = 0.85  # every second round is then the best tour's alone: gaps about a tenth smaller
 JOIN_BY = 0.9  # a better tour from before joins the colony by then, so that both count
 
-KICKS_A_CHANGE = 20  # a changed city; later ones gain no more than the colony's own rounds
+# After a change of cities, a few of the kept tours mended it sooner than the best alone, or than all of them.
+MENDING_TOURS, MENDING_ROUNDS, MENDING_RALLIES = 8, 20, 2
 MOST_CHANGED = 0.1  # of the cities, for an inherited colony to be kept
+
+# Ants build around the best tour in an asymmetric problem of more arrivals and departures than this.
+# Smaller ones need colonies that differ.
+GUIDED_ABOVE = 400
 
 EXTRA_CYCLES = 8  # 3 did worse, 24 no better
 EASY_ROUNDS = 20  # at first plain followers gain most: scouts wait this long, and extra cycles twice as long
@@ -54,9 +59,11 @@ def search(machine: Machine, settings: Hybrid, run: Run) -> Work:
     for plan in schedule.plans():
         began, first_round = run.seconds, run.iterations
         run.derived["elite"] = max(plan.size, run.derived.get("elite", 0))
+        if plan.size < elite.size:  # for a later search, the larger colony is worth more
+            run.heritage = run.bequest()
         _resize(elite, plan.size, run)
         if plan.size > 1:
-            if not symmetric:
+            if not symmetric and machine.cities > GUIDED_ABOVE:
                 elite.guide(run.tour)
             yield from _start(elite, run)
         else:
@@ -70,38 +77,44 @@ def _take_over(elite: Elite, schedule: Schedule, run: Run) -> Generator[None, No
     assert run.heritage
     tours, _, changed = run.heritage
     if len(changed):
-        yield from _mend(elite, changed, run)
+        _settle(elite, tours[:1], run)
+        yield from elite.improve()
+        _offer_best(elite, run)
         if len(changed) > MOST_CHANGED * elite.cities:
             tours = tours[:1]
+        else:
+            _settle(elite, tours[:: math.ceil(len(tours) / MENDING_TOURS)], run, changed)
+            yield from _mend(elite, run)
         run.heritage = Heritage(tours)
     if len(tours) > 1:
-        _resize(elite, len(tours), run)
-        for index, tour in enumerate((run.tour, *tours[1:])):
-            elite.place(index, tour)
+        _settle(elite, tours, run)
         plan = schedule.continued(len(tours))
         yield from _anneal(elite, plan, 0, run, run.seconds + plan.seconds)
     return len(tours)
 
 
-def _mend(elite: Elite, changed: Cities, run: Run) -> Work:
-    """The daemon, and then scouts, work on the best tour where it has changed."""
-    _resize(elite, 1, run)
-    elite.place(0, run.tour)
-    yield from elite.improve()
-    _offer_best(elite, run)
+def _settle(elite: Elite, tours: Cities, run: Run, focus: Cities | None = None) -> None:
+    """Makes these tours the colony, with the best so far in the place of the first."""
+    _resize(elite, len(tours), run, focus)
+    for index, tour in enumerate((run.tour, *tours[1:])):
+        elite.place(index, tour)
+
+
+def _mend(elite: Elite, run: Run) -> Work:
+    """Cold rounds with the scouts around the changes. Followers gather the best repair of each."""
     yield from elite.enlist()
-    kicks = elite.focus(changed) if len(changed) <= MOST_CHANGED * elite.cities else 0
-    for _ in range(kicks and math.ceil(KICKS_A_CHANGE * len(changed) / kicks)):
-        yield from elite.propose(temperature=0, extra_cycles=0)
+    for done in range(1, MENDING_ROUNDS + 1):
+        rally = None if done % MENDING_RALLIES else int(elite.lengths().argmin())
+        yield from elite.propose(0, EXTRA_CYCLES, rally=rally)
         yield from elite.commit()
         run.iterations += 1
         _offer_best(elite, run)
         yield
 
 
-def _resize(elite: Elite, size: int, run: Run) -> None:
+def _resize(elite: Elite, size: int, run: Run, focus: Cities | None = None) -> None:
     run.tours = run.trails = None
-    elite.resize(size)
+    elite.resize(size, focus)
 
 
 def _start(elite: Elite, run: Run) -> Work:

@@ -44,11 +44,11 @@ class Run:
         self._spent, self.iterations = seconds, iterations
 
     def bequest(self) -> Heritage | None:
-        """What another search could start from."""
+        """What another search could start from: the larger of the last two colonies, and the best tour."""
         if self.length == math.inf:
             return None
         heritage = self.heritage or Heritage(np.empty((1, len(self.tour)), np.int32))
-        tours = self.tours() if self.tours else heritage.tours.copy()
+        tours = max(self.tours() if self.tours else heritage.tours[:0], heritage.tours, key=len).copy()
         tours[0] = self.tour
         trails = self.trails() if self.trails and not self.tours else heritage.trails  # an elite is its own
         return Heritage(tours, trails, heritage.changed)

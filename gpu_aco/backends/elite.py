@@ -32,7 +32,7 @@ class Elite:
     def __init__(self, machine: Machine, settings: Hybrid) -> None:
         self.machine, self.settings = machine, settings
         self.cities = machine.cities
-        self.size = self._followers = self._scouts = 0
+        self.size = self._followers = self._scouts = self._foci = 0
         self._builders = KernelAnts(machine, 1, machine.graph.near, alpha=1, beta=START_BETA)
         self._builders.lay_trails(1.0)
         machine.state.elite.alpha = settings.alpha
@@ -51,22 +51,22 @@ class Elite:
         """The memory that each tour of a colony takes, with its ants."""
         return BYTES_A_CITY * self.cities + 4 * CONSTANTS["EDIT_WORDS"] * sum(self._ants(size=2))
 
-    def resize(self, size: int) -> None:
-        """Drops the colony and makes room for another."""
+    def resize(self, size: int, focus: Cities | None = None) -> None:
+        """Drops the colony and makes room for another, whose scouts keep near the `focus` if there is one."""
         machine, elite = self.machine, self.machine.state.elite
         machine.release("order", "position", "links", "edits")
+        self._foci = 0 if focus is None else len(focus)
         machine.require(size * self._tour_bytes)
         self.size = size
         self._builders.resize(size)
         self._followers, self._scouts = self._ants(size)
         kicks = self._kicks(size) / max(self._scouts, 1)
-        machine.set(
-            elite,
-            focused=0,
-            followers=self._followers,
-            kicks=math.ceil(kicks),
-            looks=round(LOOKS_A_KICK * kicks),
-        )
+        looks = round((LOOKS_A_KICK if focus is None else FOCUSED_LOOKS) * kicks)
+        machine.set(elite, focused=0, followers=self._followers, kicks=math.ceil(kicks), looks=looks)
+        if focus is not None:
+            near = machine.graph.near[focus].ravel()
+            within_two_steps = np.r_[focus, near, machine.graph.near[near].ravel()]
+            machine.set(elite, focus=within_two_steps, focused=len(within_two_steps))
 
         usage = np.arange(size + 2)
         growth = np.diff(usage * np.log(np.maximum(usage, 1)))
@@ -96,12 +96,6 @@ class Elite:
         """Puts a given tour in the place of one. `enlist` must follow."""
         self.machine.device.write(self.machine.arrays["order"][index], tour)
         self.machine.launch("measure", 1, index)
-
-    def focus(self, cities: Cities) -> int:
-        """Sends the scouts to these cities alone until the next `resize`. Returns their kicks in a round."""
-        elite = self.machine.state.elite
-        self.machine.set(elite, focus=cities, focused=len(cities), looks=FOCUSED_LOOKS * elite.kicks)
-        return int(self._scouts * elite.kicks)
 
     def enlist(self) -> Work:
         """Sets the pheromone from the tours as they stand."""
@@ -146,7 +140,7 @@ class Elite:
         share = (
             self.settings.scouts * (LONE_SCOUTS if size == 1 else 1) * (self.settings.local_search != "none")
         )
-        return share * self.cities / 1000
+        return share * (self._foci or self.cities / 1000)
 
     def _ants(self, size: int) -> tuple[int, int]:
         """The followers and scouts of one tour."""

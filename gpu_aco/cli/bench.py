@@ -59,15 +59,13 @@ def bench(
     """
     from gpu_aco.benchmark import plot, reports
     from gpu_aco.benchmark.trials import compare
-    from gpu_aco.cli.report import is_input
+    from gpu_aco.cli.report import check_destination
     from gpu_aco.formats import atomic
 
     if plot_file is not None:
         plot.check(plot_file)
     for output in (path for path in (csv_file, plot_file) if path is not None):
-        if any(is_input(output, file) for file in files):
-            raise gpu_aco.InputError(f"{output} is an input file, and would be overwritten")
-        atomic.check_writable(output)
+        check_destination(output, *files)
 
     def announce(line: str) -> None:
         if not quiet and sys.stderr and sys.stderr.isatty():

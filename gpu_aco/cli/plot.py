@@ -33,15 +33,13 @@ def check_plots(paths: Iterable[str], source: str, *protected: str) -> None:
 
     Only `source`, the problem, can be the name of a fetched instance.
     """
-    from gpu_aco.cli.report import is_input, same_file
-    from gpu_aco.formats import atomic
+    from gpu_aco.cli.report import check_destination, same_file
     from gpu_aco.view import figures
 
     taken = list(protected)
     for path in paths:
         figures.check(path)
-        if is_input(path, source):
-            raise InputError(f"the plot {path} would overwrite the problem")
+        check_destination(path, source)
         for other in taken:
             if same_file(path, 0 if other == "-" else other) or os.path.realpath(path) == os.path.realpath(
                 other
@@ -49,7 +47,6 @@ def check_plots(paths: Iterable[str], source: str, *protected: str) -> None:
                 raise InputError(f"the plot {path} would overwrite another file of this command")
         if same_file(path, 1):
             raise InputError(f"the plot {path} would overwrite standard output")
-        atomic.check_writable(path)
         taken.append(path)
 
 

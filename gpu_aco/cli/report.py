@@ -26,11 +26,16 @@ def checked_output(output: str | None, source: str, as_json: bool, loaded: Loade
         if as_json:
             raise InputError("--json and -o cannot both go to standard output")
         return STDOUT
-    if is_input(output, source):
-        raise InputError(f"-o {output} is the input file; the tour would overwrite the problem")
     loaded.check_output(output)
-    atomic.check_writable(output)
+    check_destination(output, source)
     return output
+
+
+def check_destination(output: str, *sources: str) -> None:
+    """Refuses an input, or a file that cannot be written. A source may be `-` or a fetched instance's name."""
+    if any(same_file(output, 0 if source == STDIN else os.fspath(locate(source))) for source in sources):
+        raise InputError(f"{output} is an input file, and would be overwritten")
+    atomic.check_writable(output)
 
 
 def deliver(loaded: Loaded, result: Result, output: str | None, as_json: bool) -> None:
@@ -51,11 +56,6 @@ def deliver(loaded: Loaded, result: Result, output: str | None, as_json: bool) -
 
 def length_text(length: float) -> str:
     return str(length) if isinstance(length, int) else f"{length:.10g}"
-
-
-def is_input(output: str, source: str) -> bool:
-    """`source` is as typed: a path, `-`, or the name of a fetched instance."""
-    return same_file(output, 0 if source == STDIN else os.fspath(locate(source)))
 
 
 def same_file(path: str, other: str | int) -> bool:

@@ -110,14 +110,11 @@ def _reading(data: str) -> Iterator[None]:
 
 
 def _checked_output(output: str | None, *sources: str) -> str | None:
-    from gpu_aco.cli.report import is_input, same_file
-    from gpu_aco.formats.atomic import check_writable
+    from gpu_aco.cli.report import check_destination, same_file
 
     if output is None or output == "-" or same_file(output, 1):
         return None if output is None else "-"
-    if any(is_input(output, source) for source in sources):
-        raise InputError(f"-o {output} is an input file, and would be overwritten")
-    check_writable(output)
+    check_destination(output, *sources)
     return output
 
 

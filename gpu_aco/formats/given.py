@@ -16,7 +16,14 @@ def as_problem(given: Any, distances: Distances | None = None) -> Problem:
         given = formats.from_tsplib95(given)
     if hasattr(given, "to_csv") and all(isinstance(name, str) for name in getattr(given, "columns", [0])):
         # A data frame's headings say which columns are coordinates, as a file's do.
-        return formats.parse(given.to_csv(index=False).encode(), "data frame", distances=distances).problem
+        try:
+            return formats.parse(
+                given.to_csv(index=False).encode(), "data frame", distances=distances
+            ).problem
+        except InputError as error:
+            raise InputError(
+                f"{error}; in Python, `frame[[...]].to_numpy()` gives bare coordinates"
+            ) from None
     if isinstance(given, Problem):
         return given if distances is None else given.measured(distances)
     if not hasattr(given, "__len__"):

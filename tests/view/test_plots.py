@@ -137,7 +137,7 @@ def test_only_the_problem_is_taken_for_a_fetched_instance(run, cases, tmp_path, 
     fetched.write_bytes(before := (cases / "n3.tsp").read_bytes())
     (tmp_path / "link.png").symlink_to(fetched)
     assert run("solve", "berlin52", *QUICK, "-o", "a280", "--plot", "a.svg")[0] == 0
-    assert "overwrite the problem" in run("plot", "berlin52", "a280", "-o", "link.png")[2]
+    assert "input file" in run("plot", "berlin52", "a280", "-o", "link.png")[2]
     assert fetched.read_bytes() == before
 
 
@@ -149,16 +149,16 @@ def test_a_matrix_has_its_convergence_drawn(run, cases, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("solve cities.svg --plot cities.svg", "overwrite"),
-        ("solve cities.svg --plot link.png", "overwrite"),
-        ("solve cities.svg -o new.png --plot ./new.png", "overwrite"),
-        ("solve cities.svg --initial-tour tour.png --plot tour.png", "overwrite"),
-        ("solve cities.svg --plot a.png --plot-trails a.png", "overwrite"),
+        ("solve cities.svg --plot cities.svg", "overwrit"),
+        ("solve cities.svg --plot link.png", "overwrit"),
+        ("solve cities.svg -o new.png --plot ./new.png", "overwrit"),
+        ("solve cities.svg --initial-tour tour.png --plot tour.png", "overwrit"),
+        ("solve cities.svg --plot a.png --plot-trails a.png", "overwrit"),
         ("solve cities.svg --plot a.jpg", ".png"),
         ("solve cities.svg --plot absent/a.png", "cannot be written"),
         ("solve matrix.tsp --plot a.png", "needs coordinates"),
         ("solve matrix.tsp --plot-trails a.png", "needs coordinates"),
-        ("plot cities.svg tour.png -o tour.png", "overwrite"),
+        ("plot cities.svg tour.png -o tour.png", "overwrit"),
         ("plot cities.svg -", "-o"),
     ],
 )

@@ -32,24 +32,31 @@ export class CityMap {
 
   pointOf(id) {
     const city = this.scene.ids.indexOf(id);
-    return city < 0 ? null : [this.#screen[2 * city], this.#screen[2 * city + 1]];
+    return city < 0 ? null : [...this.#project().slice(2 * city, 2 * city + 2)];
   }
 
   /** The id of the nearest city within `reach` pixels, or null. Crowded cities have less reach. */
   cityAt([x, y], reach) {
     let [nearest, least] = [null, Math.min(reach, Math.max(this.spacing / 3, 3)) ** 2];
+    const screen = this.#project();
     this.scene.ids.forEach((id, city) => {
-      const squared = (this.#screen[2 * city] - x) ** 2 + (this.#screen[2 * city + 1] - y) ** 2;
+      const squared = (screen[2 * city] - x) ** 2 + (screen[2 * city + 1] - y) ** 2;
       if (squared <= least) [nearest, least] = [id, squared];
     });
     return nearest;
   }
 
+  /** Where the cities are now, which the last painting may not show yet. */
+  #project() {
+    const screen = this.camera.toScreen(this.scene.xy);
+    const held = this.held ? this.scene.ids.indexOf(this.held.id) : -1;
+    if (held >= 0) screen.set(this.camera.toScreen([this.held.x, this.held.y]), 2 * held);
+    return screen;
+  }
+
   #paint(pen, colour) {
-    const { xy, ids, tour, fixed, map } = this.scene;
-    this.#screen = this.camera.toScreen(xy);
-    const held = this.held ? ids.indexOf(this.held.id) : -1;
-    if (held >= 0) this.#screen.set(this.camera.toScreen([this.held.x, this.held.y]), 2 * held);
+    const { tour, fixed, map } = this.scene;
+    this.#screen = this.#project();
     // Lines of up to one device pixel take a much faster path through the browser.
     const crowded = this.spacing < HAIRLINES_BELOW;
     const width = crowded ? 1 / devicePixelRatio : Math.min(this.spacing / HAIRLINES_BELOW, 2);
