@@ -32,7 +32,7 @@ def checked_output(output: str | None, source: str, as_json: bool, loaded: Loade
 
 
 def check_destination(output: str, *sources: str) -> None:
-    """Refuses an input, or a file that cannot be written. A source may be `-` or a fetched instance's name."""
+    """Refuses an input, or a file that cannot be written. A source may be `-` or a fetched name."""
     if any(same_file(output, 0 if source == STDIN else os.fspath(locate(source))) for source in sources):
         raise InputError(f"{output} is an input file, and would be overwritten")
     atomic.check_writable(output)
