@@ -62,14 +62,12 @@ def _solved(
     """Problems that can share launches make up fleets, and the rest are solved alone."""
     began, results = clock.monotonic(), {}
     device, settings = engine.device, engine.method.settings
+    name = engine.method.algorithm.name
     fleets: dict[tuple[str, ...], list[tuple[int, Search, Graph]]] = defaultdict(list)
     for index, problem in batch.items():
         with _faults_of(index):
             search = Search(problem, engine)
-            if (
-                shares_launches(problem.cities, engine.method.algorithm.name, target)
-                and not search.ring.has_one_tour
-            ):
+            if shares_launches(problem.cities, name, target) and not search.ring.has_one_tour:
                 graph = search.graph(seconds)
                 fleets[kind_of(graph)].append((index, search, graph))
             else:

@@ -58,13 +58,9 @@ class Run:
         """Which, if any. None counts before the first tour."""
         if self.length == math.inf:
             return None
-        return (
-            "iterations"
-            if self.iterations == self.iteration_limit
-            else "time"
-            if self.seconds_left == 0
-            else None
-        )
+        if self.iterations == self.iteration_limit:
+            return "iterations"
+        return "time" if self.seconds_left == 0 else None
 
     @property
     def unlimited(self) -> bool:

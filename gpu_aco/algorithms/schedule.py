@@ -73,7 +73,7 @@ class Schedule:
         """For a colony that an earlier search left."""
         limit, seconds = self.run.iteration_limit, self.run.seconds_left
         rounds = min(natural_rounds(size), math.inf if limit is None else limit - self.run.iterations)
-        return Plan(size, int(rounds), math.inf if seconds is None else seconds, warmth=0)
+        return Plan(size, int(rounds), math.inf if seconds is None else seconds)
 
     def suffices(self, size: int) -> bool:
         """Whether a search may end with a colony of this size."""

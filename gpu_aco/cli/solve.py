@@ -55,11 +55,11 @@ def solve(
     given = {name: value for name, value in options.items() if value is not None}
 
     def save(tour: "Ints") -> None:
-        if output not in (None, report.STDOUT) and not is_stream(str(output)):
-            with suppress(OSError):  # the search goes on, and the last write reports the fault
-                loaded.save(str(output), tour)
+        with suppress(OSError):  # the search goes on, and the last write reports the fault
+            loaded.save(str(output), tour)
 
-    checkpoint = Checkpoint(save) if output else None
+    to_file = output is not None and output != report.STDOUT and not is_stream(output)
+    checkpoint = Checkpoint(save) if to_file else None
     with gpu_aco.Solver(loaded.problem, initial_tour=initial, **given) as solver:
         with Watch(quiet) as watch:
 
