@@ -143,6 +143,13 @@ def _service_table(data: Mapping[Any, Any], key: str, name: str, reading: Readin
 
 def _numbers(data: Any) -> Any:
     """None is no link in a matrix, and is refused among coordinates."""
+    if (
+        type(data) is np.ndarray
+        and data.dtype.kind in "iuf"
+        and data.ndim == 2
+        and len(data) == data.shape[1] > 3
+    ):
+        return data  # a matrix, which the problem copies
     numbers = checks.as_floats(data, "points or distances")
     if numbers.ndim == 2 and np.isnan(numbers).any():
         numbers[np.equal(np.array(data, object), np.array(None))] = np.inf

@@ -99,6 +99,8 @@ def _by_format(data: bytes, path: str, reading: Reading) -> Found:
         from gpu_aco.formats.graphs import libraries
 
         return libraries.parse_edge_list(text.decode(data, reading.encoding)[0], name, reading)
+    if document.is_tsplib(head) and not (_JSON.match(head) or reading.encoding) and document.is_plain(data):
+        return problems.read(document.split_bytes(data), name, reading)  # saves a copy of a large file
     content, encoding = document.decoded(data, reading.encoding)
     if _JSON.match(content):
         from gpu_aco.formats import plain

@@ -116,7 +116,7 @@ def decode(data: bytes, encoding: str | None = None, errors: str = "strict") -> 
     """The text, with every kind of line end turned into a newline, and the encoding that writes it back."""
     if data.startswith((ZIP_MAGIC, b"\xd0\xcf\x11\xe0")):
         raise InputError("this is a workbook or a zip archive; save the sheet as CSV, or unpack the file")
-    require_host(TEXT_COPIES * len(data) + LINE_BYTES * (data.count(b"\n") or data.count(b"\r")))
+    require_text(len(data), data.count(b"\n") or data.count(b"\r"))
     marked = (name for mark, name in BYTE_ORDER_MARKS.items() if data.startswith(mark))
     encoding = next(marked, encoding or "utf_8")
     try:
@@ -130,6 +130,10 @@ def decode(data: bytes, encoding: str | None = None, errors: str = "strict") -> 
             [Choice(f"{script} text", {"encoding": name}) for name, script in CODE_PAGES.items()],
             Choice("another", {"encoding": "NAME"}),
         ) from None
+
+
+def require_text(letters: int, lines: int) -> None:
+    require_host(TEXT_COPIES * letters + LINE_BYTES * lines)
 
 
 def require_matrix(cells: int) -> None:

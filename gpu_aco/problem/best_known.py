@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gpu_aco import resources
+from gpu_aco.problem import blocks
 
 if TYPE_CHECKING:
     from gpu_aco.problem.problem import Problem
@@ -20,10 +21,13 @@ TABLE = "best_known.csv"
 def fingerprint(problem: Problem) -> str:
     """The same for any spelling of the numbers, any matrix layout and any order of the points."""
     order = np.arange(problem.cities) if problem.points is None else np.lexsort(problem.points.T)
-    canonical = np.ascontiguousarray(problem.numbers[order] + 0.0, dtype="<f8")  # -0.0 becomes 0.0
+    digest = hashlib.sha256(problem.metric.encode())
+    for band in blocks.bands(problem.numbers if problem.points is None else problem.points[order]):
+        digest.update(np.ascontiguousarray(band + 0.0, dtype="<f8").data)  # -0.0 becomes 0.0
     fixed = np.argsort(order)[problem.fixed]
     fixed = np.unique(np.sort(fixed) if problem.symmetric else fixed, axis=0).astype("<i8")
-    return hashlib.sha256(problem.metric.encode() + canonical.tobytes() + fixed.tobytes()).hexdigest()[:16]
+    digest.update(fixed.tobytes())
+    return digest.hexdigest()[:16]
 
 
 def look_up(problem: Problem) -> int | None:

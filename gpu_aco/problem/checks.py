@@ -7,6 +7,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from gpu_aco import memory
 from gpu_aco.errors import InputError
+from gpu_aco.problem import blocks
+from gpu_aco.problem.extremes import Extremes
 from gpu_aco.problem.metrics import EARTH_RADIUS_M, Floats, Ints, Metric, unrounded
 
 MAX_CITIES = 100_000_000  # the kernels index up to 32 trails per city in 32 bits
@@ -24,10 +26,24 @@ def as_array(values: Any) -> NDArray[Any]:
 
 def as_floats(values: Any, what: str) -> Floats:
     """A copy."""
+    return _as_numbers(values, what, integers=False, copy=True)
+
+
+def as_weights(values: Any, copy: bool) -> Floats | Ints:
+    """A writable array in C order: int64 if that holds every value of their type, and float64 otherwise."""
+    return _as_numbers(values, "a distance matrix", integers=True, copy=copy)
+
+
+def _as_numbers(values: Any, what: str, integers: bool, copy: bool) -> NDArray[Any]:
     try:
         given = as_array(values)
         memory.require_host(COPIES * 8 * given.size)
-        return given.astype(np.float64, order="C", casting="unsafe" if given.dtype == object else "same_kind")
+        return given.astype(
+            np.int64 if integers and np.can_cast(given.dtype, np.int64) else np.float64,
+            order="C",
+            casting="unsafe" if given.dtype == object else "same_kind",
+            copy=copy or not given.flags.writeable,
+        )
     except (TypeError, ValueError, OverflowError):
         raise InputError(f"{what} must be numbers, in rows of one length") from None
 
@@ -81,18 +97,22 @@ def check_points(points: Floats, metric: Metric, ids: Ints) -> None:
         )
 
 
-def check_matrix(matrix: Floats, ids: Ints) -> None:
-    if not (usable := matrix > -np.inf).all():
-        a, b = np.unravel_index(usable.argmin(), matrix.shape)
+def check_matrix(extremes: Extremes, ids: Ints) -> None:
+    if not extremes.least > -np.inf:  # it is NaN if any weight is
+        matrix = extremes.matrix
+        a, b = np.unravel_index((matrix > -np.inf).argmin(), matrix.shape)
         raise InputError(
             f"the weight from node {ids[a]} to node {ids[b]} is {matrix[a, b]:.15g}; "
             "a weight is a finite number, or inf to forbid the edge"
         )
 
 
-def is_symmetric(matrix: Floats, ids: Ints, required: bool) -> bool:
-    for a in np.flatnonzero((matrix != matrix.T).any(axis=1)):
-        there, back = matrix[a], matrix[:, a]
+def is_symmetric(matrix: Floats | Ints, ids: Ints, required: bool) -> bool:
+    if all((tile == mirrored).all() for tile, mirrored in blocks.mirrored_tiles(matrix)):
+        return True
+    for a, there in enumerate(matrix):
+        if (there == (back := matrix[:, a].copy())).all():
+            continue
         least = np.minimum(there, back)
         allowed = least * (1 + np.copysign(ROUNDING, least) * (there != np.rint(there)))
         if (apart := np.flatnonzero(np.maximum(there, back) > allowed)).size:
@@ -108,32 +128,29 @@ def is_symmetric(matrix: Floats, ids: Ints, required: bool) -> bool:
 
 def longest_edge(metric: Metric, numbers: NDArray[Any]) -> float:
     """A bound on what the search takes an edge to cost, which for a forbidden one is more than any tour."""
+    if metric is Metric.EXPLICIT:
+        return Extremes(numbers).longest_edge
     if metric.spherical:
         return np.pi * EARTH_RADIUS_M
-    if metric is not Metric.EXPLICIT:
-        low, high = np.array([(axis.min(), axis.max()) for axis in numbers.T]).T
-        return max(float(unrounded(metric, low, high)), float((high - low).max()))
-    lowest = min(float(numbers.min()), 0.0)  # the search adds its opposite to every weight
-    if (longest := float(numbers.max())) < np.inf:
-        return longest - lowest
-    return 2 * len(numbers) * (float(numbers.max(where=numbers < np.inf, initial=0)) - lowest) or 1.0
+    low, high = np.array([(axis.min(), axis.max()) for axis in numbers.T]).T
+    return max(float(unrounded(metric, low, high)), float((high - low).max()))
 
 
-def adds_up_exactly(metric: Metric, numbers: NDArray[Any]) -> bool:
-    edge = longest_edge(metric, numbers)
-    return edge < MAX_VALUE and edge * len(numbers) < MAX_LENGTH
+def adds_up_exactly(longest: float, cities: int) -> bool:
+    return longest < MAX_VALUE and longest * cities < MAX_LENGTH
 
 
-def check_scale(metric: Metric, numbers: NDArray[Any], whole: bool) -> None:
-    if whole and not adds_up_exactly(metric, numbers):
+def check_scale(longest: float, cities: int, whole: bool) -> None:
+    """`longest` is the bound from `longest_edge`."""
+    if whole and not adds_up_exactly(longest, cities):
         raise InputError(
-            f"distances of up to {longest_edge(metric, numbers):.3g} between {len(numbers)} cities are too "
+            f"distances of up to {longest:.3g} between {cities} cities are too "
             "large to add up exactly: an edge must stay below 2^53, and cities × the longest edge below "
             "2^62; scale the values down, or use exact distances"
         )
-    if not whole and (edge := longest_edge(metric, numbers)) and not EXACT_RANGE[0] < edge < EXACT_RANGE[1]:
+    if not whole and longest and not EXACT_RANGE[0] < longest < EXACT_RANGE[1]:
         raise InputError(
-            f"the longest distance is about {edge:.3g}, outside {EXACT_RANGE[0]:g} to {EXACT_RANGE[1]:g}; "
+            f"the longest distance is about {longest:.3g}, outside {EXACT_RANGE[0]:g} to {EXACT_RANGE[1]:g}; "
             "scale the values, and use inf to forbid an edge"
         )
 

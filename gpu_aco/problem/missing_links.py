@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gpu_aco.problem import blocks
+
 # Two cities are at one place if their distances to the others differ by at most this share of the longest.
 SAME_PLACE = 0.01
 
@@ -27,17 +29,22 @@ def doubt(weights: NDArray[Any], cities: Any) -> str | None:
     A 0 is a cost between two cities at one place, and in a matrix that has negative weights or marks a
     missing link in another way. In a matrix of zeros and ones, such cities may only share their neighbours.
     """
+    not_positive = sum(np.count_nonzero(band <= 0) for band in blocks.bands(weights))
+    if not_positive == np.count_nonzero(weights.diagonal() <= 0):
+        return None
     between = ~np.eye(len(weights), dtype=bool)
-    if not ((weights <= 0) & between).any() or not (weights < np.inf).all(where=between):
+    if not (weights < np.inf).all(where=between):
         return None
 
-    def weight(a: Any, b: Any) -> str:
-        return f"the weight from {str(cities[a])[:50]!r} to {str(cities[b])[:50]!r} is {mark(weights)}"
+    suspect = mark(weights)
 
-    marked = (weights == mark(weights)) & between
+    def weight(a: Any, b: Any) -> str:
+        return f"the weight from {str(cities[a])[:50]!r} to {str(cities[b])[:50]!r} is {suspect}"
+
+    marked = (weights == suspect) & between
     first = divmod(marked.argmax(), len(weights))
     if (weights < 0).any(where=between):
-        return f"{weight(*first)}, and no other negative weight occurs" if mark(weights) else None
+        return f"{weight(*first)}, and no other negative weight occurs" if suspect else None
     longest = weights.max(where=between, initial=0)
     if longest == 1 and len(weights) > 3 and (marked | (weights == 1)).all(where=between):
         return f"{weight(*first)}, and every weight is 0 or 1"

@@ -22,6 +22,7 @@ from gpu_aco.problem import (
     strokes,
     vectors,
 )
+from gpu_aco.problem.extremes import Extremes
 from gpu_aco.problem.metrics import Floats, Ints, Metric
 from gpu_aco.problem.network import Network, Walk
 from gpu_aco.problem.strokes import Strokes
@@ -54,6 +55,12 @@ class Problem:
     labels: Sequence[str] | None = field(default=None, repr=False)  # what the input calls each city
     network: Network | None = field(default=None, repr=False)  # if the distances are its shortest paths
     of_strokes: bool = False  # whether the cities are the ends of strokes: see `strokes.py`
+    # A field, so that `replace` hands on what is known of a matrix that it does not change.
+    _extremes: Extremes | None = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        if self._extremes is None or self._extremes.matrix is not self.matrix:
+            object.__setattr__(self, "_extremes", None if self.matrix is None else Extremes(self.matrix))
 
     @classmethod
     def from_points(
@@ -100,12 +107,14 @@ class Problem:
         labels: Sequence[str] | None = None,
         distances: Distances | None = None,
         symmetric: bool | None = None,
+        copy: bool = True,
     ) -> Self:
         """`matrix[a][b]` is the way from a to b, or inf if there is none. The diagonal is ignored.
 
         A data frame's columns are matched to its rows by name, and the names become the labels or ids.
+        `copy=False` gives the array away: the problem may keep and overwrite it, so do not use it again.
         """
-        weights = checks.as_floats(missing_links.unmasked(matrix), "a distance matrix")
+        weights = checks.as_weights(missing_links.unmasked(matrix), copy)
         if weights.ndim != 2 or weights.shape[0] != weights.shape[1]:
             raise InputError(f"a distance matrix must be square, not of the shape {weights.shape}")
         frame: Any = matrix
@@ -116,13 +125,18 @@ class Problem:
                 ids, labels = own[0] if ids is None else ids, own[1] if labels is None else labels
         ids, labels = checks.checked_ids(ids, len(weights)), _checked_labels(labels, len(weights))
         np.fill_diagonal(weights, 0)
-        checks.check_matrix(weights, ids)
+        extremes = Extremes(weights)
+        checks.check_matrix(extremes, ids)
+        if max(-extremes.least, extremes.greatest) >= checks.MAX_VALUE:  # such integers count as floats
+            weights = weights.astype(float, copy=False)
         symmetric = symmetric is not False and checks.is_symmetric(weights, ids, required=bool(symmetric))
-        whole = distances is None and all((row == np.rint(row)).all() for row in weights)
-        if whole and checks.adds_up_exactly(Metric.EXPLICIT, weights):
+        whole = distances is None and rounding.is_whole(weights)
+        if whole and checks.adds_up_exactly(extremes.longest_edge, len(ids)):
             distances = "tsplib"
-        problem = cls(name, Metric.EXPLICIT, None, weights, ids, "exact", symmetric, labels=labels)
-        return problem.measured(distances or "exact")
+        problem = cls(
+            name, Metric.EXPLICIT, None, weights, ids, "exact", symmetric, labels=labels, _extremes=extremes
+        )
+        return problem._measured(distances or "exact", overwrite=True)
 
     @classmethod
     def from_strokes(
@@ -150,17 +164,23 @@ class Problem:
 
     def with_costs_of(self, other: "Problem") -> Self:
         """These cities and constraints, with the distances of another problem of the same size."""
-        costs = ("metric", "points", "matrix", "distances", "symmetric", "network")
+        costs = ("metric", "points", "matrix", "distances", "symmetric", "network", "_extremes")
         return replace(self, **{name: getattr(other, name) for name in costs})
 
     def measured(self, distances: Distances) -> Self:
         """The same problem with exact distances, or with whole ones."""
+        return self._measured(distances, overwrite=False)
+
+    def _measured(self, distances: Distances, overwrite: bool) -> Self:
         if distances not in ("exact", "tsplib"):
             raise InputError(f"distances must be exact or tsplib, not {distances!r}")
-        checks.check_scale(self.metric, self.numbers, whole=distances == "tsplib")
-        matrix = self.matrix
-        if matrix is not None:
-            matrix = rounding.whole(matrix) if distances == "tsplib" else matrix.astype(float, copy=False)
+        checks.check_scale(self.longest_edge, self.cities, whole=distances == "tsplib")
+        if (matrix := self.matrix) is not None:
+            if distances == "tsplib":
+                matrix = rounding.whole(matrix, self.extremes.greatest == np.inf, overwrite)
+            else:
+                matrix = matrix.astype(float, copy=False)
+            matrix.flags.writeable = False  # a change would outdate `extremes`
         return replace(self, matrix=matrix, distances=distances)
 
     def constrained(
@@ -198,6 +218,19 @@ class Problem:
         numbers = self.points if self.matrix is None else self.matrix
         assert numbers is not None
         return numbers
+
+    @property
+    def extremes(self) -> Extremes:
+        """The least and greatest entries of the matrix, each computed once. Only for a matrix."""
+        assert self._extremes is not None
+        return self._extremes
+
+    @property
+    def longest_edge(self) -> float:
+        """A bound on what the search takes an edge to cost."""
+        if self.points is None:
+            return self.extremes.longest_edge
+        return checks.longest_edge(self.metric, self.points)
 
     @cached_property
     def best_known(self) -> int | None:

@@ -10,7 +10,7 @@ from gpu_aco.problem.problem import Problem
 
 def cut_off(problem: Problem) -> tuple[str, bool] | None:
     """Why no tour exists, and whether passing cities again could help. None if no simple reason is found."""
-    if problem.matrix is None or problem.cities < 2 or problem.matrix.max() < np.inf:
+    if problem.matrix is None or problem.cities < 2 or problem.extremes.greatest < np.inf:
         return None
     from scipy.sparse import csgraph, csr_array
 

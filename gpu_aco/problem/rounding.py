@@ -1,7 +1,10 @@
 """Whole-number distances, and whether they would erase a problem's geometry."""
 
+from typing import Any
+
 import numpy as np
 
+from gpu_aco.problem import blocks
 from gpu_aco.problem.metrics import Floats, Ints, Metric, unrounded
 
 SAMPLE = 15  # cities whose nearest neighbour is measured: a steady median for a few passes over the points
@@ -9,14 +12,21 @@ STRIP = 4  # two cities' x differ by at most this many times their distance; ATT
 MIN_SPACING = 1.0  # below it, most edges of a good tour round to 0 or 1
 
 
-def whole(matrix: Floats | Ints) -> Floats | Ints:
-    """Rounded half up. It stays a float array if it has forbidden edges."""
+def is_whole(matrix: Floats | Ints) -> bool:
+    return matrix.dtype.kind == "i" or all((band == np.rint(band)).all() for band in blocks.bands(matrix))
+
+
+def whole(matrix: Floats | Ints, forbids: bool, overwrite: bool) -> Floats | Ints:
+    """Rounded half up. It stays a float array if it `forbids` edges. `overwrite` reuses its memory."""
     if matrix.dtype.kind == "i":
         return matrix
-    rounded = np.empty(matrix.shape, float if matrix.max() == np.inf else np.int64)
-    for row, weights in zip(rounded, matrix, strict=True):  # working by rows takes no third copy
+    kind: Any = np.float64 if forbids else np.int64
+    rounded = matrix.view(kind) if overwrite else np.empty(matrix.shape, kind)
+    for band, weights in zip(blocks.bands(rounded), blocks.bands(matrix), strict=True):
         below = np.floor(weights)
-        row[:] = below + ((weights >= below + 0.5) & (weights != below))
+        if (fractional := weights != below).any():
+            below += fractional & (weights >= below + 0.5)
+        band[:] = below
     return rounded
 
 

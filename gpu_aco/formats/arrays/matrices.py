@@ -15,8 +15,13 @@ from gpu_aco.formats.text import require_matrix
 from gpu_aco.problem import Problem, missing_links, names
 
 
-def read(weights: NDArray[Any], name: str, reading: Reading, cities: Sequence[str] | None = None) -> Loaded:
-    """`weights` is square, with inf for no link, or condensed as by SciPy's pdist. `cities` has the names."""
+def read(
+    weights: NDArray[Any], name: str, reading: Reading, cities: Sequence[str] | None = None, copy: bool = True
+) -> Loaded:
+    """`weights` is square, with inf for no link, or condensed as by SciPy's pdist. `cities` has the names.
+
+    `copy` is that of `Problem.from_matrix`.
+    """
     reading.allow("a matrix", "matrix", "zeros", "directed")
     notes, zeros = [], reading.zeros
     if weights.ndim == 1:
@@ -36,7 +41,9 @@ def read(weights: NDArray[Any], name: str, reading: Reading, cities: Sequence[st
         raise OpenReading(doubt, [Choice(what, {"zeros": way}) for way, what in ways.items()])
     if reading.directed is False:
         weights, notes = np.minimum(weights, weights.T), [*notes, "the cheaper way serves both ways"]
-    problem = Problem.from_matrix(weights, name=name, ids=ids, labels=labels, distances=reading.distances)
+    problem = Problem.from_matrix(
+        weights, name=name, ids=ids, labels=labels, distances=reading.distances, copy=copy
+    )
     shape = f"a matrix of {problem.cities} {'named ' * bool(cities)}cities, from row to column"
     description = "; ".join([shape, *notes])
     return Loaded.of_names(problem, description) if cities else Loaded(problem, description=description)
@@ -71,12 +78,16 @@ def _uncondensed(weights: NDArray[Any]) -> NDArray[Any]:
 
 def _mirrored(weights: NDArray[Any]) -> NDArray[Any]:
     """Where one triangle is empty or zero, as in an atlas or from numpy.triu, the other serves both ways."""
-    lower = np.tri(len(weights), k=-1, dtype=bool)
     for blank in (np.inf, 0)[: max(0, len(weights) - 1)]:  # a lone zero may be meant
-        is_blank = weights == blank
-        for empty in lower, lower.T:
-            if is_blank.all(where=empty) and not is_blank.all(where=empty.T):
-                if blank and not has_void_diagonal(weights):
-                    raise InputError("a triangle of distances needs its diagonal, as zeros or empty cells")
-                return np.where(empty, weights.T, weights)
+        below, above = (_is_blank_below(side, blank) for side in (weights, weights.T))
+        if below != above:
+            if blank and not has_void_diagonal(weights):
+                raise InputError("a triangle of distances needs its diagonal, as zeros or empty cells")
+            lower = np.tri(len(weights), k=-1, dtype=bool)
+            return np.where(lower if below else lower.T, weights.T, weights)
     return weights
+
+
+def _is_blank_below(weights: NDArray[Any], blank: float) -> bool:
+    """Whether every cell below the diagonal is `blank`."""
+    return all((row[:at] == blank).all() for at, row in enumerate(weights))

@@ -48,7 +48,7 @@ def read(rows: Table, name: str, reading: Reading) -> Loaded | None:
         return None
     if not (reading.matrix or same or matrices.decides_matrix(weights, [at + 1 for at in places])):
         return None
-    loaded = matrices.read(weights, name, reading, labels)
+    loaded = matrices.read(weights, name, reading, labels, copy=False)
     own = loaded.table and replace(loaded.table, encoding=table.encoding)
     description = "; ".join(filter(None, [loaded.description, table.described({"": range(table.width)})]))
     return replace(loaded, table=own, description=description)

@@ -13,6 +13,7 @@ import numpy as np
 from fastnumbers import try_array
 
 from gpu_aco.errors import InputError
+from gpu_aco.formats import integers
 from gpu_aco.formats.tables import cells, layout
 from gpu_aco.formats.tables.records import BREAK, GAP, cells_of, find_separator, record_of, split
 from gpu_aco.formats.text import listed, quoted
@@ -66,9 +67,9 @@ class Table:
         """
         semicolons = self.separator == ";"  # spreadsheets use them where the comma is the decimal mark
         comma = semicolons and "," in self.records[-1]
-        if faulty := np.isnan(values := self._plain(comma)[:, columns]).any():
+        if faulty := np.isnan(values := self._plain(comma).take(columns, axis=1)).any():
             comma = self._has_mark(",", columns, in_doubt=not (semicolons or small))
-            values = self._plain(comma)[:, columns]
+            values = self._plain(comma).take(columns, axis=1)
         for row in np.flatnonzero(np.isnan(values).any(axis=1)).tolist() if faulty else ():
             texts = self.row(row)
             for at in np.flatnonzero(np.isnan(values[row])).tolist():
@@ -121,13 +122,20 @@ class Table:
             numbers, rows = np.empty((len(self), self.width)), PIECE_CELLS // self.width + 1
             for start in range(0, len(self), rows):
                 text = GAP.join(self.records[start : start + rows])
-                texts = (cells.with_points(text) if comma else text).split(GAP)
-                try_array(texts, numbers[start : start + rows].reshape(-1), on_fail=math.nan)
+                piece = numbers[start : start + rows].reshape(-1)
+                whole = integers.parse(text.encode(errors="replace"), GAP.encode())
+                if whole is not None and len(whole) == len(piece):  # an empty cell makes them fewer
+                    piece[:] = whole
+                else:
+                    try_array(
+                        (cells.with_points(text) if comma else text).split(GAP), piece, on_fail=math.nan
+                    )
             self._parsed[comma] = numbers
         return self._parsed[comma]
 
     def _cells(self, columns: Sequence[int]) -> Iterator[str]:
-        picked = map(itemgetter(*columns), map(str.split, self.records, repeat(GAP)))
+        cuts = repeat(max(columns) + 1)  # the rest of a wide row stays whole
+        picked = map(itemgetter(*columns), map(str.split, self.records, repeat(GAP), cuts))
         return chain.from_iterable(picked) if len(columns) > 1 else picked
 
     def _has_mark(self, mark: str, columns: Sequence[int], in_doubt: bool) -> bool:

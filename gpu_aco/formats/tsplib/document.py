@@ -1,7 +1,11 @@
 """Splits TSPLIB text into header fields and data sections, without reading the data."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain, pairwise
+
+import numpy as np
 
 from gpu_aco.errors import InputError
 from gpu_aco.formats.choices import OpenReading
@@ -10,6 +14,7 @@ from gpu_aco.formats.tsplib.numbers import Section
 from gpu_aco.problem.checks import MAX_CITIES
 
 HEADER_LETTERS = 1 << 20  # within which a TSPLIB file shows a keyword, however long its comments
+SKIP_BYTES = 1 << 16  # of data are tested for a letter at a time
 
 _TELLTALE = re.compile(
     r"""\n[^\S\n]*+(?:
@@ -24,8 +29,9 @@ _TELLTALE = re.compile(
 _DECISIVE = ("TYPE", "DIMENSION", "EDGE_WEIGHT_TYPE", "EDGE_WEIGHT_FORMAT")
 
 # Starts at a literal newline and gives up at a digit, so that a million rows of data are skipped quickly.
+_WORDED_LINE = re.compile(rb"\n[\0-\t\v- ]*+[A-Za-z\x80-\xff].*")
 _KEYWORD = re.compile(
-    rf"""\n[^\S\n]*+(?=[a-z])(?:
+    rf"""[^\S\n]*+(?=[a-z])(?:
         (?P<end>EOF)\b
       | (?P<section>\w+_SECTION|FIXED_EDGES)\b [^\S\n]*+ :?
       | (?!COMMENT) (?P<key>(?:NAME|{"|".join(_DECISIVE)})\b|\w++(?=[^\S\n]*+[:=]))
@@ -78,18 +84,28 @@ def decoded(data: bytes, encoding: str | None = None) -> tuple[str, str]:
         raise
 
 
+def is_plain(data: bytes) -> bool:
+    """Whether `split_bytes` can take a file as it is, because decoding would change nothing."""
+    return data.isascii() and b"\r" not in data
+
+
 def split(text: str) -> Document:
     """Everything after EOF, and any header line that is not a field, is passed over."""
     if not text or text.isspace():
         raise InputError("the file is empty")
-    text = "\n" + text.lstrip("\ufeff").rstrip("\0\x1a")  # editors leave extra byte-order marks, and Ctrl-Z
+    return split_bytes(text.lstrip("\ufeff").encode(errors="replace"))  # editors leave extra byte-order marks
+
+
+def split_bytes(data: bytes) -> Document:
+    """`split` for UTF-8 whose lines end in newlines. The sections are views of `data`."""
+    data = data.rstrip(b"\0\x1a")  # editors leave padding, and Ctrl-Z
     document = Document()
-    line = position = 0
-    keyword = _KEYWORD.search(text)
-    while keyword and not keyword["end"]:
-        line += text.count("\n", position, keyword.end())
-        position = keyword.end()
-        following = _KEYWORD.search(text, position)
+    line, position = 1, 0
+    for (start, keyword), (following, _) in pairwise(chain(_keywords(data), [(len(data) + 1, None)])):
+        if keyword is None or keyword["end"]:
+            break
+        line += data.count(b"\n", position, start)
+        position = start
         if keyword["key"]:
             value = keyword["value"].strip().strip(",;")  # a spreadsheet pads lines with its separator
             _add_field(document, keyword["key"].upper(), value, line)
@@ -97,9 +113,29 @@ def split(text: str) -> Document:
             name = keyword["section"].upper().removesuffix("_SECTION") + "_SECTION"
             if name in document.sections:
                 raise InputError(f"line {line}: {quoted(name)} appears twice")
-            document.sections[name] = Section(text[position : following and following.start()], line)
-        keyword = following
+            content = memoryview(data)[start + len(keyword[0].encode()) : following - 1]
+            document.sections[name] = Section(content, line)
     return document
+
+
+def _keywords(data: bytes) -> Iterator[tuple[int, re.Match[str]]]:
+    """Where each line with a keyword starts, and the match in its text."""
+    start, end = 0, data.index(b"\n") if b"\n" in data else len(data)
+    while True:
+        if keyword := _KEYWORD.match(data[start:end].decode()):
+            yield start, keyword
+            end = _skip_numbers(data, end) if keyword["section"] else end
+        if not (line := _WORDED_LINE.search(data, end)):
+            return
+        start, end = line.start() + 1, line.end()
+
+
+def _skip_numbers(data: bytes, start: int) -> int:
+    """The end of a line up to which there is no letter. NumPy finds it ten times as fast as a regex."""
+    letters, end = np.frombuffer(data, np.uint8), start
+    while end < len(data) and letters[end : end + SKIP_BYTES].max() < ord("A"):
+        end += SKIP_BYTES
+    return max(start, data.rfind(b"\n", start, end))
 
 
 def _add_field(document: Document, key: str, value: str, line: int) -> None:

@@ -9,27 +9,32 @@ from functools import cached_property
 import numpy as np
 
 from gpu_aco.errors import InputError
-from gpu_aco.formats.text import quoted
+from gpu_aco.formats import integers
+from gpu_aco.formats.text import quoted, require_text
 from gpu_aco.problem.checks import MAX_VALUE
 from gpu_aco.problem.metrics import Floats, Ints
 
 END = -1  # of a list of nodes
 PIECE_LETTERS = 1_000_000  # bounds the parser's memory, which is many times that of its text
+INTEGER_BYTES = 1 << 17  # are parsed at a time: few enough for the temporary arrays to stay in the cache
 
 _PIECE = rf"(?s).{{1,{PIECE_LETTERS}}}\S*"  # never cuts a number in two
+_DIGITS = re.compile(rb"\d*+")
 _REMARK = r"(?im)(?:#|^[^\S\n]*+COMMENT).*"
 _NUMBER = r"(?ai)[+-]?(?:(?:\d++\.?\d*+|\.\d++)(?:e[+-]?\d++)?|inf|infinity|nan)"
 
 
 @dataclass(frozen=True)
 class Section:
-    text: str
-    first_line: int  # the line of the file on which `text` starts
+    content: str | memoryview  # a view is of UTF-8
+    first_line: int  # the line of the file on which the content starts
 
     @cached_property
     def _plain(self) -> str:
         """The text with only numbers and white space left, line for line."""
-        text = self.text
+        if not isinstance(text := self.content, str):
+            text = str(text, "utf_8")
+            require_text(len(text), text.count("\n"))
         if any(mark in text for mark in "#Cc"):
             text = re.sub(_REMARK, "", text)
         if "," in text:
@@ -46,6 +51,21 @@ class Section:
         except ValueError:
             raise self._fault() from None
         return np.concatenate([np.empty(0), *parts])
+
+    def integers(self, count: int) -> Ints | None:
+        """A faster `flat` for a view of exactly `count` unsigned integers. None for any other content."""
+        if isinstance(content := self.content, str) or len(content) < 2 * count - 1:
+            return None
+        numbers, start, filled = np.empty(count, np.int64), 0, 0
+        while start < len(content):
+            rest_of_number = _DIGITS.match(content, start + INTEGER_BYTES)
+            assert rest_of_number
+            part = integers.parse(content[start : rest_of_number.end()], b" \n\t")
+            if part is None or filled + len(part) > count:
+                return None
+            numbers[filled : filled + len(part)] = part
+            start, filled = rest_of_number.end(), filled + len(part)
+        return numbers if filled == count else None
 
     def table(self, columns: int, needs: str) -> Floats:
         """One row per line. `needs` says what a row should hold."""

@@ -35,11 +35,15 @@ def to_problem(document: Document, default_name: str, distances: Distances | Non
     name = printable(document.fields.get("NAME", "")[:200]) or printable(default_name)
     cities, directed = document.dimension(), document.word("TYPE") == "ATSP"
     if _is_hcp(document):
-        problem = Problem.from_matrix(_adjacency(document, cities), name=name, distances=distances)
+        problem = Problem.from_matrix(
+            _adjacency(document, cities), name=name, distances=distances, copy=False
+        )
     elif (metric := _metric(document)) is Metric.EXPLICIT:
         layout = document.word("EDGE_WEIGHT_FORMAT")
         matrix = weights.square(document.section("EDGE_WEIGHT_SECTION"), layout, cities)
-        problem = Problem.from_matrix(matrix, name=name, distances=distances, symmetric=not directed)
+        problem = Problem.from_matrix(
+            matrix, name=name, distances=distances, symmetric=not directed, copy=False
+        )
     elif directed:
         raise InputError(f"TYPE ATSP needs EXPLICIT weights; {metric} is the same both ways, so say TYPE TSP")
     else:
