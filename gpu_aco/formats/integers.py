@@ -5,6 +5,8 @@ words the refusals. Eight digits are read as one 64-bit word and combined by thr
 Lemire, "Number parsing at a gigabyte per second" (2021).
 """
 
+from itertools import accumulate
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -25,20 +27,24 @@ def parse(text: bytes | memoryview, separators: bytes) -> Ints | None:
     letters = np.frombuffer(b"".join([separators[:1] * MOST_DIGITS, text, separators[:1]]), np.uint8)
     digits = letters - ord("0")
     is_digit = digits < 10
-    known = np.count_nonzero(is_digit) + sum(np.count_nonzero(letters == mark) for mark in separators)
-    if known != len(letters):
+    known = accumulate(
+        (np.count_nonzero(letters == mark) for mark in separators), initial=np.count_nonzero(is_digit)
+    )
+    if len(letters) not in known:  # stops at the last separator that occurs
         return None
     digits *= is_digit.view(np.uint8)  # the separators in front of a number become leading zeros
     # Where each number ends in `text`, and how far that is from the end of the one before.
     ends = np.flatnonzero(is_digit[MOST_DIGITS - 1 : -1] > is_digit[MOST_DIGITS:])
-    widths = ends + 1
-    widths[1:] -= ends[:-1] + 1
-    words = np.ndarray(len(digits) - WORD + 1, "<u8", digits, strides=1)  # one starts at every byte
-    numbers = _value(words[WORD:][ends], widths)
+    widths = np.empty_like(ends)
+    widths[:1] = ends[:1] + 1
+    np.subtract(ends[1:], ends[:-1], out=widths[1:])
+    # One word starts at every byte. NumPy gathers them faster as raw bytes than as unaligned integers.
+    words = np.ndarray(len(digits) - WORD + 1, f"V{WORD}", digits, strides=1)
+    numbers = _value(words[WORD:][ends].view("<u8"), widths)
     if (widest := widths.max(initial=0)) > WORD + 1:  # a width includes at least one separator
         if widest > MOST_DIGITS + 1 and _has_longer_run(is_digit):
             return None
-        numbers += 10**WORD * _value(words[ends], widths - WORD)
+        numbers += 10**WORD * _value(words[ends].view("<u8"), widths - WORD)
     return numbers
 
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Container, Sequence
+from functools import lru_cache
 
 from gpu_aco.errors import InputError
 from gpu_aco.formats.options import Reading
@@ -50,8 +51,13 @@ def of_old_route(header: Header) -> range:
 
 def words(heading: str) -> list[str]:
     """In lower case, without a unit in brackets: `stopLat (deg)` gives stop and lat."""
-    bare = re.sub(r"[(\[].*", "", unicodedata.normalize("NFKC", heading[:200]))
-    return re.findall(r"#|[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", bare).casefold())
+    return _phrase(heading[:200]).split()
+
+
+@lru_cache(maxsize=1 << 15)  # each heading of a wide matrix is tried for every role
+def _phrase(heading: str) -> str:
+    bare = re.sub(r"[(\[].*", "", unicodedata.normalize("NFKC", heading))
+    return " ".join(re.findall(r"#|[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", bare).casefold()))
 
 
 def called(role: str, header: Header) -> list[int]:

@@ -85,8 +85,8 @@ def decoded(data: bytes, encoding: str | None = None) -> tuple[str, str]:
 
 
 def is_plain(data: bytes) -> bool:
-    """Whether `split_bytes` can take a file as it is, because decoding would change nothing."""
-    return data.isascii() and b"\r" not in data
+    """Whether `split_bytes` can take a file as it is, without decoding."""
+    return data.isascii() and not (b"\r" in data and re.search(rb"\r(?!\n)", data))
 
 
 def split(text: str) -> Document:
@@ -97,7 +97,7 @@ def split(text: str) -> Document:
 
 
 def split_bytes(data: bytes) -> Document:
-    """`split` for UTF-8 whose lines end in newlines. The sections are views of `data`."""
+    """`split` for UTF-8 whose lines end in LF or CR LF. The sections are views of `data`."""
     data = data.rstrip(b"\0\x1a")  # editors leave padding, and Ctrl-Z
     document = Document()
     line, position = 1, 0

@@ -33,7 +33,7 @@ class Section:
     def _plain(self) -> str:
         """The text with only numbers and white space left, line for line."""
         if not isinstance(text := self.content, str):
-            text = str(text, "utf_8")
+            text = str(text, "utf_8").replace("\r", "")
             require_text(len(text), text.count("\n"))
         if any(mark in text for mark in "#Cc"):
             text = re.sub(_REMARK, "", text)
@@ -57,10 +57,12 @@ class Section:
         if isinstance(content := self.content, str) or len(content) < 2 * count - 1:
             return None
         numbers, start, filled = np.empty(count, np.int64), 0, 0
+        # Freeing a large block stops glibc from returning each piece's arrays to the system: see mallopt(3).
+        np.empty(16 * INTEGER_BYTES, np.uint8)
         while start < len(content):
             rest_of_number = _DIGITS.match(content, start + INTEGER_BYTES)
             assert rest_of_number
-            part = integers.parse(content[start : rest_of_number.end()], b" \n\t")
+            part = integers.parse(content[start : rest_of_number.end()], b" \n\r\t")
             if part is None or filled + len(part) > count:
                 return None
             numbers[filled : filled + len(part)] = part
