@@ -5,8 +5,6 @@ words the refusals. Eight digits are read as one 64-bit word and combined by thr
 Lemire, "Number parsing at a gigabyte per second" (2021).
 """
 
-from itertools import accumulate
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -27,10 +25,10 @@ def parse(text: bytes | memoryview, separators: bytes) -> Ints | None:
     letters = np.frombuffer(b"".join([separators[:1] * MOST_DIGITS, text, separators[:1]]), np.uint8)
     digits = letters - ord("0")
     is_digit = digits < 10
-    known = accumulate(
-        (np.count_nonzero(letters == mark) for mark in separators), initial=np.count_nonzero(is_digit)
-    )
-    if len(letters) not in known:  # stops at the last separator that occurs
+    others = len(letters) - np.count_nonzero(is_digit)
+    for mark in separators:
+        others -= np.count_nonzero(letters == mark) if others else 0
+    if others:
         return None
     digits *= is_digit.view(np.uint8)  # the separators in front of a number become leading zeros
     # Where each number ends in `text`, and how far that is from the end of the one before.
