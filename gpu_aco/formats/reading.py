@@ -143,9 +143,8 @@ def _binary(data: bytes, name: str, reading: Reading) -> Found:
     if members and not any(member.startswith(("xl/", "content.xml")) for member in members):
         raise InputError("this is a zip archive; unpack the file that holds the problem")
     from gpu_aco.formats import workbooks
-    from gpu_aco.formats.tables import rules
 
-    return rules.read(workbooks.parse_workbook(data, reading.sheet, header=False), name, reading)
+    return workbooks.read(data, members, name, reading)
 
 
 def _only_problem(data: bytes, name: str, reading: Reading) -> Found | None:

@@ -10,35 +10,25 @@ from gpu_aco.formats.geo import degrees
 from gpu_aco.formats.labels import Column
 from gpu_aco.formats.loaded import Loaded
 from gpu_aco.formats.options import Reading
-from gpu_aco.formats.tables import columns
-from gpu_aco.formats.tables.cells import SUMMARY, is_name
+from gpu_aco.formats.tables import columns, totals
 from gpu_aco.formats.tables.columns import STROKE, Roles
 from gpu_aco.formats.tables.table import Table
 from gpu_aco.problem.metrics import Ints
-
-LAST_ROWS = 3  # among which one may be a total or an average
 
 
 def read(table: Table, name: str, roles: Roles, reading: Reading) -> Loaded:
     """`roles` may lack coordinates only if the costs come from another input."""
     form, axes = columns.form(roles), columns.axes(roles)
-    for row in range(max(2, len(table) - LAST_ROWS), len(table)):
-        _check_no_summary(table, row, axes)
+    totals.check_last_rows(table, axes)
     if len(form) == 1:
         points = degrees.from_one_cell(table, axes[0], form[0], stated=bool(reading.columns))
     else:
         points = table.numbers(axes, small="lat" in roles) if axes else np.zeros((len(table), 2))
-    if axes and len(table) > 3 and not table.row(-1)[0] and np.allclose(points[:-1].sum(0), points[-1], 1e-3):
-        raise table.fault(-1, axes[0], "is the total of the rows above; remove the row")
-    if (
-        axes
-        and len(table) > 3
-        and any(np.allclose(of(points[1:], 0), points[0], 1e-3) for of in (np.sum, np.mean))
-    ):
-        _check_no_summary(table, 0, axes)
     if not (finite := np.isfinite(points)).all():
         row, axis = np.argwhere(~finite)[0]
         raise table.fault(row, axes[axis], "is not a finite number; every row needs its coordinates")
+    if axes:
+        totals.check_sums(table, points, axes)
     points = degrees.checked(table, roles, points, stated=bool(reading.columns or reading.metric))
     roles = _with_names(table, roles)
     ids = _ids(table, roles["id"]) if "id" in roles and form != STROKE else None
@@ -55,18 +45,6 @@ def read(table: Table, name: str, roles: Roles, reading: Reading) -> Loaded:
     return replace(
         loaded, table=table, axes=axes, id_column=id_column, label_column=label, description=description
     )
-
-
-def _check_no_summary(table: Table, row: int, axes: tuple[int, ...]) -> None:
-    at, word = next(((at, cell) for at, cell in enumerate(table.row(row)) if is_name(cell)), (0, ""))
-    if not SUMMARY.fullmatch(word) or table.texts(at).count(word) > 1:
-        return
-    # Max and Min are also people's names. A row of extremes repeats a number of another row in every column.
-    if word in ("Max", "Min") and len(axes) != 1:
-        numbers = table.numbers(axes, small=True) if axes else None
-        if numbers is None or ((numbers == numbers[row]).sum(axis=0) == 1).all():
-            return
-    raise table.fault(row, at, "marks a total or summary; remove the row, or rename the place")
 
 
 def _with_names(table: Table, roles: Roles) -> Roles:
