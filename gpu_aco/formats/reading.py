@@ -142,9 +142,9 @@ def _binary(data: bytes, name: str, reading: Reading) -> Found:
         return gpx_kml.parse(members[maps[0]], name, reading)
     if members and not any(member.startswith(("xl/", "content.xml")) for member in members):
         raise InputError("this is a zip archive; unpack the file that holds the problem")
-    from gpu_aco.formats import workbooks
+    from gpu_aco.formats import sheets
 
-    return workbooks.read(data, members, name, reading)
+    return sheets.read(data, members, name, reading)
 
 
 def _only_problem(data: bytes, name: str, reading: Reading) -> Found | None:

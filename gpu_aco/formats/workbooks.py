@@ -1,19 +1,14 @@
 """A sheet of an Excel or OpenDocument workbook as a table."""
 
 import io
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum
 
 from gpu_aco.errors import InputError
-from gpu_aco.formats import formulas
 from gpu_aco.formats.choices import picked
-from gpu_aco.formats.graphs.graph import Found
-from gpu_aco.formats.loaded import Loaded
-from gpu_aco.formats.options import Reading
-from gpu_aco.formats.tables import columns, layout, rules
+from gpu_aco.formats.tables import layout
 from gpu_aco.formats.tables.cells import is_number
 from gpu_aco.formats.tables.records import SAMPLE_LINES, record_of
 from gpu_aco.formats.tables.table import Table
@@ -23,40 +18,13 @@ from gpu_aco.memory import require_host
 CELL_BYTES = 100  # as a Python object, and then as text
 
 
-def read(data: bytes, members: dict[str, bytes], name: str, reading: Reading) -> Found:
-    """`members` are the files in the workbook, if it is a zip archive."""
-    table, cells = _parsed(data, reading.sheet)
-    if not (lacking := formulas.uncalculated(members, cells.name)):
-        return rules.read(table, name, reading)
-    # Such a cell would forbid an edge or lose a stop. It is harmless only in a further column of stops.
-    with suppress(InputError):
-        found = rules.read(table, name, reading)
-        if used := _columns_of_stops(found, reading):
-            left = (cells.start or (0, 0))[1]
-            if not (lacking := {at: cell for at, cell in lacking.items() if at - left in used}):
-                return found
-    raise InputError(
-        f"cell {next(iter(lacking.values()))} holds a formula that was never calculated; "
-        "open the workbook in a spreadsheet program, recalculate it and save it"
-    )
-
-
-def _columns_of_stops(found: Found, reading: Reading) -> set[int | None]:
-    """The columns that can affect a headed table of stops. Empty for any other table."""
-    if not isinstance(found, Loaded) or not (found.table and found.table.header):
-        return set()
-    if (found.problem.points is None and not found.axes) or (reading.metric and not reading.columns):
-        return set()
-    heights = columns.mentioning("z", found.table.header)  # one with no numbers is not among the axes
-    return {*found.axes, *heights, found.id_column, found.label_column}
-
-
 def parse_workbook(data: bytes, sheet: str | None = None, header: bool | None = None) -> Table:
     """`sheet` is needed if more than one holds numbers. A formula gives the value that was saved with it."""
-    return _parsed(data, sheet)[0].headed(header)
+    return parse_sheet(data, sheet)[0].headed(header)
 
 
-def _parsed(data: bytes, sheet: str | None) -> tuple[Table, CalamineSheet]:
+def parse_sheet(data: bytes, sheet: str | None) -> tuple[Table, CalamineSheet]:
+    """The table with no header yet, and the sheet that it came from."""
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         titles = [each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
