@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from bench.gpu_check.shapes import CONSTRAINED, SHAPES
 from gpu_aco import Problem
 from gpu_aco.hybrid.tuning import REGION_CITIES
@@ -55,6 +57,17 @@ def _batch(shape: str = "GEO", cities: int = 56) -> Case:
     return replace(case("hybrid", shape, cities, tag="batch", scouts=0.2), company=company)
 
 
+def _one_way_batch() -> Case:
+    """Nearly symmetric matrices, on which branch and bound gives up and leaves the work to the search."""
+
+    def make(cities: int) -> Problem:
+        each = np.arange(cities)
+        straight = SHAPES["fractional"](cities).distance(each[:, None], each)
+        return Problem.from_matrix(straight * (1 + 0.01 * np.tri(cities)))
+
+    return replace(_batch("asymmetric", 24), problem=partial(make, 24), company=(partial(make, 23),))
+
+
 def _by_regions(shape: str, cities: int) -> Case:
     """A start by regions, as a far larger problem would have."""
     return replace(case("hybrid", shape, cities, tag="regions"), region_cities=128)
@@ -90,7 +103,7 @@ def small_cases() -> list[Case]:
     cases.append(case("hybrid", "EUC_2D", 600, iterations=8, tag="perturbation-alone", followers=0))
     cases.append(case("hybrid", "EUC_2D", 600, iterations=8, tag="crossover-alone", scouts=0))
     cases += [_batch(), _batch("fractional", 7), _batch("tied-matrix", 36), _batch("duplicates", 20)]
-    cases += [_batch("fixed", 40), _batch("asymmetric", 14)]
+    cases += [_batch("fixed", 40), _batch("asymmetric", 40), _batch("fractional", 26), _one_way_batch()]
     cases.append(case("hybrid", "EUC_2D", 150, tag="lone", elite=1))
     cases += [_by_regions(shape, 700) for shape in ("clusters", "GEO", "open", "fixed")]
     cases += [_bounded(shape, 150) for shape in ("GEO", "EUC_3D", "grid", "open", "fixed", "asymmetric")]

@@ -86,7 +86,7 @@ def crossover(run: Run, kernels: list[Estimate], tally: str) -> Iterator[str]:
     yield f"Crossover ({names}): a full SM is worth {worth:.2f} cores, modelled"
     if tally in CONSTANTS and (cycles := run.tallies[CONSTANTS[tally]]):
         yield f"  {instructions / cycles:,.0f} warp instructions for each of {cycles:,} AB-cycles ({tally})"
-    cities = sum(each.cities * each.iterations * each.settings["elite"] for each in run.results)
+    cities = sum(each.cities * each.iterations * (each.settings["elite"] or 0) for each in run.results)
     yield f"  {instructions / cities:.1f} warp instructions per city, tour and generation"
 
 

@@ -4,7 +4,7 @@ import io
 import json
 import time
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from operator import itemgetter
 from typing import Any
 
@@ -25,9 +25,9 @@ from gpu_aco.batch.messages import (
     Task,
     Unfinished,
 )
-from gpu_aco.device.cuda import Cuda
 from gpu_aco.errors import DeviceFault, InputError
 from gpu_aco.formats.tours.tsplib_tours import tour_text
+from gpu_aco.formats.tsplib.alike import parse_alike
 from gpu_aco.problem import Problem
 from gpu_aco.result import Result
 from gpu_aco.solver import solve
@@ -44,6 +44,8 @@ def perform(
     task: Task, send: Callable[[ProgressReport], None], stopping: Callable[[], bool]
 ) -> Finished | Unfinished:
     if (gpu := task.search.get("device")) is not None:  # compile before the job's clock starts
+        from gpu_aco.device.cuda import Cuda
+
         with closing(Cuda(gpu)) as opened:
             opened.prepare(batches=not task.alone)
     began = time.monotonic()
@@ -52,7 +54,7 @@ def perform(
     return (
         _solve_stack(task.inputs, task, began)
         if isinstance(task.inputs, Stack)
-        else _solve_files(len(task.inputs), task, began)
+        else _solve_files(task.inputs, task, began)
     )
 
 
@@ -86,15 +88,21 @@ def _solve_one(
 
 
 def _solve_stack(stack: Stack, task: Task, began: float) -> Finished:
-    if task.reading.keys() <= {"array"} and stack.arrays[0].shape[1] <= 3:  # bare points need no reader
+    results, (cities, width) = None, stack.arrays[0].shape
+    reading = {name: value for name, value in task.reading.items() if name != "array"}
+    if width <= 3 and not reading:  # bare points need no reader
         results = _results(stack.arrays, task)
-    else:
+    elif width == cities > 3 and reading.keys() <= {"matrix", "zeros"}:
+        with suppress(InputError):  # the reader then names each fault in the words of the command line
+            results = solve_many(stack.arrays, **reading | task.search | NO_FALL_BACK)
+    if results is None:
         results = _results_of([_parsed_or_error(index, task) for index in range(len(stack.arrays))], task)
     return _finished(results, _tour_rows(results, stack), began)
 
 
-def _solve_files(count: int, task: Task, began: float) -> Finished:
-    parsed = (_parsed_or_error(index, task) for index in range(count))
+def _solve_files(files: list[tuple[str, bytes]], task: Task, began: float) -> Finished:
+    alike = parse_alike(files, task.reading)
+    parsed = (alike.get(index) or _parsed_or_error(index, task) for index in range(len(files)))
     problems = [None if isinstance(each, Problem) and _needs_solve(each) else each for each in parsed]
     results = _results_of(problems, task)
     tours = [

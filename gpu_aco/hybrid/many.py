@@ -144,8 +144,11 @@ def search(
         )
     populations, records = Populations(batch, settings, schedule), Records(len(batch.sizes), began)
     active, agreeing = np.arange(len(batch.sizes)), np.zeros(len(batch.sizes), np.int64)
+    if isinstance(batch.graph, DistanceTables):  # their set-up may have found shortest tours
+        batch.write("best_order", solved := batch.read("tree_tour"))
+        active, records.best_seconds[:] = np.flatnonzero(solved[:, 1] == 0), records.seconds
     limit = math.inf if seconds is None else seconds
-    for plan in _plans(schedule, batch.cities, settings, iterations):
+    for plan in _plans(schedule, batch.cities, settings, iterations) if len(active) else ():
         batch.narrow(active)
         populations.resize(plan.size)
         run_through(populations.build())
@@ -156,7 +159,7 @@ def search(
         found, unfinished = _live(populations, plan, records, active, limit, quorum)
         records.elite[active] = plan.size
         if iterations or seconds is None:
-            records.stopped_by[:] = "iterations" if iterations else "converged"
+            records.stopped_by[active] = "iterations" if iterations else "converged"
             records.stopped_by[unfinished] = "time"
             break
         agreeing = np.where(found < before, 1, agreeing + (found == before))

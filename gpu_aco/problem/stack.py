@@ -15,14 +15,12 @@ from gpu_aco.problem.problem import Problem
 
 @dataclass(frozen=True)
 class Stack:
-    """Closed, symmetric problems with no fixed edges, all of one size, metric and kind of distances."""
+    """Problems that agree in `kind_of`. Only tiny ones, which need no search, may have constraints."""
 
     indices: Ints  # their places in the caller's list
     numbers: Any  # each one's points or matrix, as an array or a list
     first: Problem
-    problems: Sequence[Problem] | None = (
-        None  # None for bare points, which differ from the first in nothing else
-    )
+    problems: Sequence[Problem] | None = None  # None if they differ from the first only in their numbers
 
     def __len__(self) -> int:
         return len(self.indices)
@@ -30,30 +28,56 @@ class Stack:
     def problem(self, row: int) -> Problem:
         if self.problems:
             return self.problems[row]
-        return replace(self.first, points=np.array(self.numbers[row], float))
+        (numbers,) = self.part(slice(row, row + 1)).numbers
+        return replace(self.first, **{"matrix" if self.first.points is None else "points": numbers})
 
     def part(self, rows: slice) -> Self:
-        """Its numbers are one array, of the type that a Problem's have."""
-        numbers = np.asarray(self.numbers[rows], self.first.numbers.dtype)
+        """Its numbers are one new array, with the type and the zero diagonal that a Problem's have."""
+        numbers = np.array(self.numbers[rows])
+        if self.first.points is None:
+            clear_diagonals(numbers)
+        numbers = numbers.astype(self.first.numbers.dtype, copy=False)
         problems = self.problems and self.problems[rows]
         return replace(self, indices=self.indices[rows], numbers=numbers, problems=problems)
 
     def from_starts(self, tours: Ints) -> Ints:
-        """The tours, each turned to begin at its problem's start."""
+        """The tours, each turned to begin at its problem's start. Paths stay as they are."""
+        if self.first.open:
+            return tours
         starts = np.array([[each.start or 0] for each in self.problems or [self.first]])
         steps = (tours == starts).argmax(axis=1, keepdims=True) + np.arange(tours.shape[1])
         return np.take_along_axis(np.hstack([tours, tours]), steps, axis=1)
 
-    def lengths(self, tours: Ints) -> list[Any]:
-        """For a `part`: what `Problem.tour_length` gives for one unchecked tour of each problem."""
-        first, rows = self.first, np.arange(len(tours))[:, None]
+    def distances(self, a: Ints, b: Ints) -> NDArray[Any]:
+        """For a `part`: as `Problem.distance`, with a row of pairs per problem, or one row for all."""
+        first, offsets = self.first, np.arange(len(self))[:, None] * self.first.cities
         if first.points is None:
-            legs = self.numbers[rows, tours, np.roll(tours, -1, axis=1)]
-        else:
-            stops = self.numbers.reshape(-1, first.metric.axes).take(rows * first.cities + tours, axis=0)
-            measure = metrics.rounded if first.integral else metrics.unrounded
-            legs = measure(first.metric, stops, np.roll(stops, -1, axis=1))
-        return list(legs.sum(axis=1).tolist() if first.integral else map(math.fsum, legs.tolist()))
+            return np.asarray(self.numbers.take((offsets + a) * first.cities + b))
+        points = self.numbers.reshape(-1, first.metric.axes)
+        measure = metrics.rounded if first.integral else metrics.unrounded
+        return measure(first.metric, points.take(offsets + a, axis=0), points.take(offsets + b, axis=0))
+
+    def legs(self, tours: Ints) -> NDArray[Any]:
+        """For a `part`: the lengths of the edges of one tour per problem."""
+        return self.distances(tours, np.roll(tours, -1, axis=1))[:, : self.first.cities - self.first.open]
+
+    def lengths(self, tours: Ints) -> list[Any]:
+        """For a `part`: what `Problem.tour_length` gives for one unchecked tour per problem."""
+        legs = self.legs(tours)
+        if self.first.integral:
+            return list(legs.astype(np.int64).sum(axis=1).tolist())
+        return list(map(math.fsum, legs.tolist()))
+
+
+def kind_of(problem: Problem) -> tuple[Any, ...]:
+    """What the problems of a stack have in common. The number of cities comes first."""
+    numbers = problem.numbers
+    return len(numbers), problem.metric, problem.distances, problem.symmetric, problem.open, numbers.dtype
+
+
+def clear_diagonals(matrices: NDArray[Any]) -> None:
+    cities = np.arange(matrices.shape[1])
+    matrices[:, cities, cities] = 0
 
 
 def extents(points: NDArray[Any]) -> tuple[Floats, Floats]:

@@ -14,6 +14,7 @@ import numpy as np
 from gpu_aco.algorithms.method import Method
 from gpu_aco.device.batch import BatchLauncher, kind_of
 from gpu_aco.hybrid import many
+from gpu_aco.preprocess import exact
 from gpu_aco.preprocess.distance_tables import DistanceTables, preferred_rows
 from gpu_aco.preprocess.graph import Graph
 from gpu_aco.problem import Problem
@@ -21,7 +22,7 @@ from gpu_aco.problem.metrics import Ints
 from gpu_aco.problem.stack import Stack
 from gpu_aco.result import Improvement, Result
 from gpu_aco.settings import Hybrid, check_options
-from gpu_aco.solver.inputs import MOST_CITIES, Inputs, faults_of
+from gpu_aco.solver.inputs import MOST_CITIES, Inputs, faults_of, is_tiny
 from gpu_aco.solver.search import Search
 from gpu_aco.solver.setup import Setup
 
@@ -91,6 +92,8 @@ def _run(
         setup.start(sum(cities * count for cities, count in sizes), seconds and seconds * given.count, small)
         if setup.bound or not shares_launches(MOST_CITIES, setup.method, target):
             given.unstack()
+        elif edges:  # a tiny problem needs none, but `solve` still checks them
+            given.unstack(only_tiny=True)
         job = _Job(setup, seconds, iterations, target, initial, edges)
         for stacks in _batches_of_stacks(given.stacks, setup):
             results |= setup.retried(partial(job.solve_stacks, stacks))
@@ -112,10 +115,18 @@ class _Job:
 
     def solve_stacks(self, stacks: list[Stack]) -> dict[int, Result]:
         """Sets the problems up, searches them and measures their tours with operations on whole arrays."""
-        began, setup, first, results = clock.monotonic(), self.setup, 0, {}
+        began, setup, results = clock.monotonic(), self.setup, {}
         setup.restart_clock()
         initial = [np.array([self.initial[i] for i in stack.indices]) for stack in stacks if self.initial]
-        records = self._search([self._tables(stack) for stack in stacks], initial, began)
+        if is_tiny(stacks[0].first):
+            found = list(map(self._solve_exactly, stacks))
+            records = many.Records(sum(map(len, stacks)), began)
+            records.best_seconds[:] = records.seconds
+        else:
+            tables = list(map(self._tables, stacks))
+            records = self._search(tables, list(map(DistanceTables.reduce, tables, initial)), began)
+            parts = np.split(records.tours, np.cumsum(list(map(len, stacks))))
+            found = list(map(DistanceTables.restore, tables, parts))
         common = {
             "algorithm": setup.method.name,
             "backend": setup.backend,
@@ -134,13 +145,12 @@ class _Job:
         )
         rows = zip(*(column.tolist() for column in columns), strict=True)
         for place, stack in enumerate(stacks):
-            tours = stack.from_starts(
-                records.tours[first : first + len(stack), : stack.first.cities].astype(np.int64)
-            )
-            lengths, first = stack.lengths(tours), first + len(stack)
+            lengths = stack.lengths(tours := stack.from_starts(found[place]))
             if initial:  # the search's lengths are rounded, so the true ones have the last word
                 given = stack.from_starts(initial[place])
-                kept = np.less_equal(given_lengths := stack.lengths(given), lengths)
+                # Beside a huge penalty two lengths may round to one, so a tie goes to an exact solution.
+                is_kept = np.less if is_tiny(stack.first) else np.less_equal
+                kept = is_kept(given_lengths := stack.lengths(given), lengths)
                 tours[kept], lengths = given[kept], np.minimum(given_lengths, lengths).tolist()
             problems = stack.problems or [stack.first] * len(stack)
             for index, problem, tour, length, (iterations, stopped_by, elite, *best) in zip(
@@ -153,7 +163,7 @@ class _Job:
                     gap_percent=100 * (length / known - 1) if (known := problem.best_known) else None,
                     iterations=iterations,
                     stopped_by=stopped_by,
-                    settings=settings | {"elite": elite},
+                    settings=settings | {"elite": elite or settings["elite"]},
                     history=(Improvement._make((*best, length)),),
                     **common,
                 )
@@ -168,10 +178,8 @@ class _Job:
             with faults_of(index):
                 own = (each[index] if each else None for each in (self.initial, self.candidate_edges))
                 search = Search(problem, setup, *own)
-                if (
-                    shares_launches(problem.cities, setup.method, self.target)
-                    and not search.form.has_one_tour
-                ):
+                needs_search = not (is_tiny(problem) or search.form.has_one_tour)
+                if needs_search and shares_launches(problem.cities, setup.method, self.target):
                     graph = search.graph(self.seconds)
                     kinds[many.size_class(graph.cities), kind_of(graph)].append((index, search, graph))
                 else:
@@ -197,6 +205,15 @@ class _Job:
                     results[index] = search.result(records.stopped_by[row])
             began = clock.monotonic()
         return results
+
+    def _solve_exactly(self, stack: Stack) -> Ints:
+        cities = stack.first.cities
+        lengths = stack.distances(*np.divmod(np.arange(cities**2), cities)).reshape(-1, cities, cities)
+        tours = exact.shortest_tours(lengths, stack.problems or [stack.first])
+        for row in np.flatnonzero(np.isinf(stack.legs(tours)).any(axis=1)).tolist():
+            with faults_of(stack.indices[row]):  # there is no tour, and this raises the error that says so
+                self._solve_alone(Search(stack.problem(row), self.setup))
+        return tours
 
     def _solve_alone(self, search: Search) -> Result:
         return search.advance(clock.monotonic(), self.seconds, self.iterations, self.target, None)
@@ -228,7 +245,9 @@ def _room(cities: int, setup: Setup) -> int:
 def _batches_of_stacks(stacks: list[Stack], setup: Setup) -> Iterator[list[Stack]]:
     kinds = defaultdict(list)
     for stack in stacks:
-        kinds[many.size_class(stack.first.cities), stack.first.metric, stack.first.distances].append(stack)
+        first = stack.first
+        size = many.size_class(first.cities * (2 - first.symmetric))  # as the kernels count cities
+        kinds[size, is_tiny(first), first.metric, first.distances, first.symmetric].append(stack)
     for (cities, *_), like in kinds.items():
         batch: list[Stack] = []
         room = _room(cities, setup)

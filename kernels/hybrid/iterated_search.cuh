@@ -150,18 +150,6 @@ struct IteratedSearch {
     }
 };
 
-// If the Held-Karp ascent has found a 1-tree that is a tour, that tour is optimal and replaces this one. Returns the
-// gain.
-DEVICE i64 take_tree_tour(const State& state, const Graph& graph, ArrayTour tour, i64 length) {
-    const int* order = state.batch.tree_tour;
-    i64 share = 0;
-    for (int at = lane(); at < tour.cities; at += LANES) share += distance(graph, order[at], order[tour.wrap(at + 1)]);
-    i64 gain = length - team_sum(share);
-    if (gain <= 0) return 0;
-    for (int at = lane(); at < tour.cities; at += LANES) tour.order[at] = order[at], tour.position[order[at]] = at;
-    return gain;
-}
-
 DEVICE void iterate_search(const State& state, IteratedScratch& scratch, int index) {
     const Graph& graph = state.graph;
     ArrayTour tour(state, index);
@@ -169,8 +157,7 @@ DEVICE void iterate_search(const State& state, IteratedScratch& scratch, int ind
     Graph plain = {};
     plain.cities = graph.cities, plain.metric = MATRIX, plain.hub = -1;
     plain.matrix = graph.matrix, plain.near = graph.near, plain.near_length = graph.near_length;
-    i64 gain = !state.batch.coarse        ? IteratedSearch(state, graph, scratch, index).run(tour)
-               : state.batch.tree_tour[1] ? take_tree_tour(state, plain, tour, state.tours.length[index])
-                                          : IteratedSearch(state, plain, scratch, index).run(tour);
+    i64 gain = state.batch.coarse && graph.metric == MATRIX ? IteratedSearch(state, plain, scratch, index).run(tour)
+                                                            : IteratedSearch(state, graph, scratch, index).run(tour);
     if (lane() == 0 && gain) state.tours.length[index] -= gain, state.commits.edited[index] = state.round;
 }

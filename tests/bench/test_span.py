@@ -158,24 +158,24 @@ def test_the_ptx_finds_the_cpus_tour(kernels, options):
 def few_kernels(kernels, monkeypatch):
     """Leaves out the kernels that `solve_many` does not launch on points, which take long to compile."""
     with patch.object(Cpu, "launch", autospec=True, side_effect=Cpu.launch) as launch:
-        solve_many(np.random.default_rng(0).random((3, 30, 2)), backend="cpu", seed=1)
+        solve_many(np.random.default_rng(0).random((3, 45, 2)), backend="cpu", seed=1)
     used = {call.args[1] for call in launch.call_args_list}
     source = re.sub(r"KERNEL\((\w+), \w+\)", lambda each: each[0] * (each[1] in used), cuda.source(True))
     monkeypatch.setattr(cuda, "source", lambda batches: source)
 
 
 def test_the_ptx_for_batches_finds_the_cpus_tours(few_kernels):
-    points, options = np.random.default_rng(0).random((3, 30, 2)), {"seed": 1, "iterations": 3}
+    points, options = np.random.default_rng(0).random((3, 45, 2)), {"seed": 1, "iterations": 3}
     found = Interpreter(compiled_kernels(batches=True)).solve(points, solve_many, **options)
     expected = solve_many(points, backend="cpu", **options)
     assert [each.tour.tolist() for each in found] == [each.tour.tolist() for each in expected]
 
 
 def test_the_command_gives_the_rate_of_solve_many(few_kernels):
-    output = CliRunner().invoke(main, ["uniform:30", "--problems", "20"], catch_exceptions=False).output
+    output = CliRunner().invoke(main, ["uniform:45", "--problems", "10"], catch_exceptions=False).output
     rates = re.search(r"Problems per second on an H100, modelled: (\S+).*\n.*time: (\S+)", output).groups()
     with_host, without = (float(rate.replace(",", "")) for rate in rates)
-    assert output.startswith("20 problems: mean length 4.") and 0 < with_host < without
+    assert output.startswith("10 problems: mean length 5.") and 0 < with_host < without
 
 
 def test_a_sample_estimates_the_count_of_all_teams(kernels):

@@ -160,7 +160,7 @@ def test_a_fault_that_progress_runs_into_does_not_end_the_search(box):
 
 
 def test_solve_many_does_a_batch_over_on_the_cpu(box):
-    points, box.faults_at = np.random.default_rng(1).random((5, 40, 2)), 9
+    points, box.faults_at = np.random.default_rng(1).random((5, 50, 2)), 9
     found, expected = (
         gpu_aco.solve_many(points, iterations=4, seed=1, backend=each) for each in ("cuda", "cpu")
     )

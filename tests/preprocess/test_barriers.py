@@ -108,7 +108,7 @@ def test_a_penalty_on_the_only_tour_is_not_taken_for_a_forbidden_edge():
     assert (result.length, result.stopped_by) == (1e18, "optimal")
 
 
-def test_solve_many_keeps_the_digits_of_edges_beside_moderate_penalties(allowed_tours):
+def test_solve_many_keeps_the_digits_of_edges_beside_moderate_penalties(allowed_tours, searched):
     random = np.random.default_rng(0)
     tables = random.integers(1, 100, (40, 7, 7)) / 7
     tables[random.random(tables.shape) < 0.3] = 1e7

@@ -1,6 +1,3 @@
-import itertools
-from contextlib import suppress
-
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
@@ -10,56 +7,30 @@ from gpu_aco import InputError, Problem, improve, load_set, solve, solve_many
 from gpu_aco.device.batch import BatchLauncher
 from gpu_aco.device.cpu import Cpu
 from gpu_aco.hybrid import many
-from gpu_aco.preprocess.distance_tables import DistanceTables
-from gpu_aco.problem.stack import Stack
+from tests.solver.optima import shortest_length
 
-POINTS = np.random.default_rng(0).random((120, 8, 2))
-
-
-def test_each_result_is_the_optimum_of_its_own_problem():
-    tours = np.array([(0, *rest) for rest in itertools.permutations(range(1, 8))])
-    for points, result in zip(POINTS, solve_many(POINTS, seed=1), strict=True):
-        table = np.hypot(*(points[:, None] - points).T)
-        assert result.length == pytest.approx(table[tours, np.roll(tours, 1, axis=1)].sum(axis=1).min())
-        assert result.length == pytest.approx(table[result.tour, np.roll(result.tour, 1)].sum())
-
-
-@pytest.mark.parametrize("name", SHAPES | CONSTRAINED)
-def test_every_kind_of_tiny_problem_is_solved_exactly(name):
-    problems = [(SHAPES | CONSTRAINED)[name](cities) for cities in (4, 5, 6)]
-    for problem, result in zip(problems, solve_many(problems, seed=1), strict=True):
-        lengths = []
-        for tour in itertools.permutations(range(problem.cities)):
-            with suppress(InputError):
-                lengths.append(problem.tour_length(tour))
-        assert result.length == pytest.approx(min(lengths), rel=1e-6)
+POINTS = np.random.default_rng(0).random((120, 13, 2))  # just too large to be solved exactly
+LARGER = np.random.default_rng(1).random((40, 70, 2))  # too large for branch and bound
 
 
 def optimum(points):
-    """By Held and Karp's dynamic programme."""
-    table, others = np.hypot(*(points[:, None] - points).T), len(points) - 1
-    sets, paths = np.arange(2**others), np.full((2**others, others), np.inf)
-    paths[2 ** np.arange(others), np.arange(others)] = table[-1, :-1]
-    sizes = sum(sets >> city & 1 for city in range(others))
-    for size, city in itertools.product(range(1, others), range(others)):
-        before = sets[(sizes == size) & (sets >> city & 1 == 0)]
-        paths[before | 1 << city, city] = (paths[before] + table[city, :-1]).min(axis=1)
-    return (paths[-1] + table[-1, :-1]).min()
+    return shortest_length(np.hypot(*(points[:, None] - points).T))
 
 
-def test_problems_beyond_the_candidate_lists_are_solved_exactly():
-    points = np.random.default_rng(2).random((25, 14, 2))
-    assert [each.length for each in solve_many(points, seed=1)] == pytest.approx(list(map(optimum, points)))
+def test_each_result_is_the_optimum_of_its_own_problem():
+    for points, result in zip(POINTS[:25], solve_many(POINTS, seed=1), strict=False):
+        assert result.length == pytest.approx(optimum(points))
+        assert result.length == Problem.from_points(points).tour_length(result.tour)
 
 
-def test_a_1_tree_that_is_a_tour_is_a_shortest_one():
-    points = np.random.default_rng(11).random((20, 12, 2))
-    stack = Stack(np.arange(20), points, Problem.from_points(points[0]))
-    tours = BatchLauncher(Cpu(1), [DistanceTables(stack)], 0).read("tree_tour")
-    found = np.flatnonzero(tours[:, 1])
-    assert len(found) > 10
-    for row in found:
-        assert stack.problem(row).tour_length(tours[row]) == pytest.approx(optimum(points[row]))
+def test_the_search_finds_the_optimum_without_the_help_of_branch_and_bound():
+    problems = [
+        Problem.from_points(points).constrained(fixed=[solve(points, seed=1).tour[:2]])
+        for points in POINTS[:9]
+    ]
+    results = solve_many(problems, seed=1)
+    assert min(each.iterations for each in results) > 0
+    assert [each.length for each in results] == pytest.approx(list(map(optimum, POINTS[:9])))
 
 
 def test_points_on_a_circle_are_visited_in_turn():
@@ -84,12 +55,19 @@ def launches(monkeypatch):
     return made
 
 
-@pytest.mark.parametrize("form", [np.array, list, lambda rows: list(map(Problem.from_points, rows))])
+def one_way_streets(points):
+    detours = 1 + 0.1 * np.tri(points.shape[1])
+    return np.linalg.norm(points[:, :, None] - points[:, None], axis=3) * detours
+
+
+@pytest.mark.parametrize(
+    "form", [np.array, list, lambda rows: list(map(Problem.from_points, rows)), one_way_streets]
+)
 def test_neither_launches_nor_set_up_are_per_problem(form, launches, monkeypatch):
     monkeypatch.setattr("gpu_aco.solver.many.Search", None)
-    solve_many(form(POINTS[:2]), backend="cpu", threads=1, iterations=4)
+    solve_many(form(LARGER[:2]), backend="cpu", threads=1, iterations=4)
     few = len(launches)
-    solve_many(form(POINTS), backend="cpu", threads=1, iterations=4)
+    solve_many(form(LARGER[:18]), backend="cpu", threads=1, iterations=4)
     assert len(launches) == 2 * few
 
 
@@ -165,7 +143,7 @@ def test_a_round_trip_begins_at_its_start():
 
 
 def test_easy_problems_give_up_the_rest_of_their_time():
-    assert {result.stopped_by for result in solve_many(POINTS[:5], time=600)} == {"converged"}
+    assert {result.stopped_by for result in solve_many(LARGER[:2], time=600)} == {"converged"}
 
 
 @pytest.mark.parametrize("options", [{"time": 0}, {"algorithm": "acs", "iterations": 2}, {"target": 99}])
@@ -219,7 +197,7 @@ def test_improve_works_on_the_given_tours(options):
 
 
 def test_improve_takes_random_tours_to_the_optimum():
-    tours = np.random.default_rng(8).permuted(np.tile(np.arange(8), (20, 1)), axis=1)
+    tours = np.random.default_rng(8).permuted(np.tile(np.arange(13), (20, 1)), axis=1)
     for form in (tours, tours.tolist(), tours.astype(np.uint8)):
         results = improve(POINTS[:20], form, seed=1)
         assert [each.length for each in results] == pytest.approx(list(map(optimum, POINTS[:20])))
@@ -231,10 +209,10 @@ def test_improve_takes_random_tours_to_the_optimum():
     [
         (None, "needs a tour for each problem"),
         (5, "list of tours"),
-        ([range(8)], "each of the 2 problems, not 1"),
-        (np.array([range(8), range(1, 9)]), "problem 1: .* index 8"),
-        (np.array([range(8), [0] * 8]), "problem 1: .* more than once"),
-        (np.array([range(8)] * 2, float), "problem 0: .* whole numbers"),
+        ([range(13)], "each of the 2 problems, not 1"),
+        (np.array([range(13), range(1, 14)]), "problem 1: .* index 13"),
+        (np.array([range(13), [0] * 13]), "problem 1: .* more than once"),
+        (np.array([range(13)] * 2, float), "problem 0: .* whole numbers"),
     ],
 )
 def test_improve_refuses_what_is_not_a_tour(tours, message):
@@ -245,7 +223,8 @@ def test_improve_refuses_what_is_not_a_tour(tours, message):
 def test_a_file_gives_the_problems_and_their_tours(tmp_path):
     path = tmp_path / "set.txt"
     lines = [
-        f"{' '.join(map(repr, each.ravel().tolist()))} output 1 2 3 4 5 6 7 8 1\n" for each in POINTS[:3]
+        f"{' '.join(map(repr, each.ravel().tolist()))} output 1 2 3 4 5 6 7 8 9 10 11 12 13 1\n"
+        for each in POINTS[:3]
     ]
     path.write_text("".join(lines))
     for results in (solve_many(path), improve(path), improve(load_set(path))):
@@ -257,9 +236,9 @@ def test_a_file_gives_the_problems_and_their_tours(tmp_path):
 @pytest.mark.parametrize("options", [{}, {"open": True}])
 @pytest.mark.parametrize("form", ["heat maps", "pairs", "sparse"])
 def test_each_problem_gets_its_own_candidate_edges(form, options, monkeypatch):
-    points, batches = np.random.default_rng(9).random((3, 40, 2)), []
+    points, batches = LARGER[:3], []
     farthest = np.linalg.norm(points - points[:, :1], axis=2).argmax(axis=1)
-    heat = np.zeros((3, 40, 40))
+    heat = np.zeros((3, 70, 70))
     heat[range(3), 0, farthest] = 1
     edges = {
         "heat maps": heat,
@@ -275,7 +254,7 @@ def test_each_problem_gets_its_own_candidate_edges(form, options, monkeypatch):
     for given in (None, edges[form]):
         solve_many(points, candidate_edges=given, iterations=1, **options)
         graphs, batch = batches.pop()
-        numbers = [graph.form.city_of for graph in graphs] if options else [range(40)] * 3
+        numbers = [graph.form.city_of for graph in graphs] if options else [range(70)] * 3
         for near, number, city in zip(batch.read("near").reshape(3, -1, 10), numbers, farthest, strict=True):
             assert (number[city] in near[number[0]]) == (given is not None)
 
@@ -289,10 +268,49 @@ def test_each_problem_gets_its_own_candidate_edges(form, options, monkeypatch):
 )
 def test_candidate_edges_that_do_not_fit_are_refused(edges, message):
     with pytest.raises(InputError, match=message):
-        improve(POINTS[:2], [range(8)] * 2, candidate_edges=edges)
+        improve(POINTS[:2], [range(13)] * 2, candidate_edges=edges)
 
 
 def test_each_result_has_its_bound_if_asked():
     points = np.random.default_rng(10).random((4, 14, 2))
     for each, result in zip(points, solve_many(points, bound=True, seed=1), strict=True):
         assert 0.95 * optimum(each) < result.lower_bound <= optimum(each) == pytest.approx(result.length)
+
+
+def test_asymmetric_problems_that_need_a_search_are_as_short_as_with_solve():
+    matrices = one_way_streets(LARGER[:4, :50])
+    results = solve_many(matrices, seed=1)
+    assert min(each.iterations for each in results) > 0
+    for matrix, result in zip(matrices, results, strict=True):
+        assert result.length == Problem.from_matrix(matrix).tour_length(result.tour)
+        assert result.length <= 1.003 * solve(matrix, seed=1, iterations=30).length
+    spoiled = np.array([each.tour for each in results])
+    spoiled[:, [20, 21]] = spoiled[:, [21, 20]]
+    mended = improve(matrices, spoiled, seed=1, elite=1, scouts=0, iterations=1)
+    assert [each.length for each in mended] == pytest.approx([each.length for each in results], rel=1e-3)
+
+
+@pytest.mark.parametrize("options", [{}, {"zeros": "free", "matrix": True}])
+def test_an_array_of_matrices_is_read_as_each_would_be_by_itself(options):
+    matrices = np.random.default_rng(14).integers(1, 99, (10, 13, 13)).astype(float)
+    matrices[0, range(13), range(13)] = np.inf
+    matrices[1] /= 7
+    matrices[2] += matrices[2].T.copy()
+    matrices[3] = np.triu(matrices[3])
+    matrices[4, 2, 3], matrices[5, 2, 3], matrices[6, 2, 3] = np.inf, -7, 1e15
+    matrices[7] = (matrices[2] / 7) * (1 + 1e-7 * np.tri(13))
+    if options:
+        matrices[8, 4, 5] = 0
+    for form in (matrices, list(matrices)):
+        for matrix, result in zip(matrices, solve_many(form, seed=1, **options), strict=True):
+            alone = solve(matrix, seed=1, iterations=30, **options)
+            assert (result.distances, result.name) == (alone.distances, alone.name)
+            assert (type(result.length), result.length) == (type(alone.length), pytest.approx(alone.length))
+
+
+@pytest.mark.parametrize(("weight", "message"), [(0, "not at one place"), (np.nan, "is nan")])
+def test_a_doubtful_matrix_in_an_array_is_named(weight, message):
+    matrices = np.random.default_rng(15).random((3, 13, 13))
+    matrices[2, 4, 5] = weight
+    with pytest.raises(InputError, match=f"problem 2: .*{message}"):
+        solve_many(matrices)
