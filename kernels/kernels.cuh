@@ -49,7 +49,8 @@
     KERNEL(hook_components, NoScratch)           \
     KERNEL(merge_components, NoScratch)          \
     KERNEL(find_relative_neighbours, NoScratch)  \
-    KERNEL(find_alpha_nearest, NoScratch)        \
+    KERNEL(scan_rows, NoScratch)                 \
+    KERNEL(choose_alpha_nearest, NoScratch)      \
     KERNEL(construct, ConstructScratch)          \
     KERNEL(improve, ImproveScratch)              \
     KERNEL(measure, NoScratch)                   \

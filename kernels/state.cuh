@@ -106,21 +106,25 @@ struct Tree {
     int* tree_edge;         // [cities][2]: the edge by which a root joined another component
     int* degree;            // [cities]
     u64* totals;            // [2]: the number of the tree's edges, and their cost
+    u64* alpha_keys;        // [NEAR][cities]
     int* alpha_nearest;     // [cities][NEAR]
-    int* relatives;         // [cities][RELATIVES]: relative neighbours, nearest first, and then -1
-    const int* dendrogram;  // [2][cities]: an order in which every single-linkage cluster is a run, and its inverse
-    const i64* linkage;     // [cities]: the weight that joins a place in that order to the one before
+    i64* least_alpha;       // [cities]: the least α among a city's edges, if it is negative
+    int* relatives;         // [cities][RELATIVES]: relative neighbours, nearest first, and then -1; or null
+    const int* dendrogram;  // [2][rows]: an order in which every single-linkage cluster is a run, and its inverse
+    const i64* linkage;     // [rows]: the weight that joins a place in that order to the one before
 };
 
 // The assignment problem of a matrix, by Bertsekas's auction: rows bid for columns.
 constexpr int BUCKETS = 32;  // the groups into which the columns are divided
 struct Auction {
-    i64 multiplier;   // of the matrix's entries
-    i64 increment;    // ε
-    i64* price;       // [rows]
-    int* owner;       // [rows]: by column, its row or -1
-    int* bidders;     // [rows + 1]: the number of rows that have no column, and a stack of them
-    i64* bucket_low;  // [rows][BUCKETS]: a lower bound on cost + price, among a bucket's columns
+    i64 multiplier;  // of the matrix's entries
+    i64 increment;   // ε
+    i64* price;      // [rows]
+    int* owner;      // [rows]: by column, its row or -1
+    int* bidders;    // [rows + 1]: the number of rows that have no column, and a stack of them
+    int* favourite;  // [rows][BUCKETS]: the column that had the least cost + price when the bucket was last read, or -1
+    i64* its_cost;   // [rows][BUCKETS]: that column's
+    i64* others_low;  // [rows][BUCKETS]: a lower bound on cost + price, among the bucket's other columns
 };
 
 // The tours that ants build, which in `hybrid` are the population.

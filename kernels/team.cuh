@@ -57,13 +57,13 @@ DEVICE double square_root(double x) { return sqrt(x); }
 DEVICE double round_up(double x) { return ceil(x); }
 DEVICE void atomic_add(int* total, int amount) { atomicAdd(total, amount); }
 DEVICE void atomic_add(u64* total, u64 amount) { atomicAdd(total, amount); }
-DEVICE void atomic_max(u64* word, u64 value) { atomicMax(word, value); }
+DEVICE u64 atomic_max(u64* word, u64 value) { return atomicMax(word, value); }  // returns the old value
 DEVICE void atomic_or(u32* word, u32 bits) { atomicOr(word, bits); }
 // Atomic operations on a word that only one team uses, so that a CPU need not lock it. They return the old value.
 DEVICE u32 shared_and(u32* word, u32 bits) { return atomicAnd(word, bits); }
 DEVICE u32 shared_min(u32* word, u32 value) { return atomicMin(word, value); }
 template <class T> DEVICE void prefetch(const T*, int) {}  // other warps hide the wait
-DEVICE u32 atomic_read(const u32* word) { return *(const volatile u32*)word; }
+template <class T> DEVICE T atomic_read(const T* word) { return *(const volatile T*)word; }
 DEVICE u32 compare_and_swap(u32* word, u32 expected, u32 value) { return atomicCAS(word, expected, value); }
 
 #else
@@ -120,10 +120,11 @@ inline int highest_bit(u32 bits) { return 31 - __builtin_clz(bits); }
 inline double square_root(double x) { return __builtin_sqrt(x); }
 inline double round_up(double x) { return __builtin_ceil(x); }
 template <class T> void atomic_add(T* total, T amount) { __atomic_fetch_add(total, amount, __ATOMIC_RELAXED); }
-inline void atomic_max(u64* word, u64 value) {
+inline u64 atomic_max(u64* word, u64 value) {
     u64 seen = __atomic_load_n(word, __ATOMIC_RELAXED);
     while (seen < value && !__atomic_compare_exchange_n(word, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
     }
+    return seen;
 }
 inline void atomic_or(u32* word, u32 bits) { __atomic_fetch_or(word, bits, __ATOMIC_RELAXED); }
 inline u32 shared_and(u32* word, u32 bits) {
@@ -139,7 +140,7 @@ inline u32 shared_min(u32* word, u32 value) {
 template <class T> __attribute__((always_inline)) inline void prefetch(const T* first, int count) {
     for (int i = 0; i < count; i += 64 / sizeof(T)) __builtin_prefetch(first + i, 0, 2);
 }
-inline u32 atomic_read(const u32* word) { return __atomic_load_n(word, __ATOMIC_RELAXED); }
+template <class T> T atomic_read(const T* word) { return __atomic_load_n(word, __ATOMIC_RELAXED); }
 inline u32 compare_and_swap(u32* word, u32 expected, u32 value) {
     __atomic_compare_exchange_n(word, &expected, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
     return expected;

@@ -36,6 +36,11 @@ class Device(ABC):
     @abstractmethod
     def write(self, buffer: Buffer, values: NDArray[Any]) -> None: ...
 
+    def constant(self, values: NDArray[Any], dtype: DTypeLike) -> Buffer:
+        """A buffer of these values that nobody writes to, so it need not be a copy."""
+        self.write(buffer := self.zeros(values.shape, dtype), values)
+        return buffer
+
     @abstractmethod
     def read(self, buffer: Buffer) -> NDArray[Any]:
         """A copy on the host."""

@@ -63,6 +63,9 @@ class BatchLauncher(Launcher):
         self.narrow(np.arange(len(self.sizes)))
         super().__init__(device, joint, seed)
 
+    def _set_graph(self, fields: dict[str, Any]) -> None:
+        self.set(self.state.graph, **fields)
+
     def narrow(self, active: NDArray[np.integer]) -> None:
         """Launches cover only these problems from now on. The arrays keep their slabs for all."""
         self._active, self.problems = active, len(active)

@@ -64,6 +64,9 @@ class Cpu(Device):
     def write(self, buffer: Buffer, values: NDArray[Any]) -> None:
         buffer[...] = values
 
+    def constant(self, values: NDArray[Any], dtype: DTypeLike) -> Buffer:
+        return np.ascontiguousarray(values, dtype)
+
     def read(self, buffer: Buffer) -> NDArray[Any]:
         return np.array(buffer)
 

@@ -3,9 +3,9 @@
 import math
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,7 @@ SHORT_SECONDS, UNTIMED_LAUNCHES = 0.002, 15
 FIRST_STEPS = 4096  # the steps that the first launch of a sweep takes
 
 Work = Iterator[None]  # yields wherever the run may stop
+_Outcome = TypeVar("_Outcome")
 
 
 @dataclass(slots=True)
@@ -60,8 +61,14 @@ class Launcher:
         self.leaves = math.ceil(graph.cities / CONSTANTS["LEAF"])
         self.blocks = math.ceil(graph.cities / CONSTANTS["BLOCK"])
         self.require(sum(getattr(value, "nbytes", 0) for value in graph.fields.values()))
-        self.set(self.state.graph, **graph.fields)
+        self._set_graph(graph.fields)
         graph.complete(self)
+
+    def _set_graph(self, fields: dict[str, Any]) -> None:
+        """A matrix is large and stays as it is, so the CPU reads it in place."""
+        self.set(self.state.graph, **fields | {"matrix": None})
+        if "matrix" in fields:
+            self._hold(self.state.graph, "matrix", self.device.constant(fields["matrix"], np.int64))
 
     def require(self, size: int) -> None:
         """Refuses a job that lacks `size` bytes. Under `auto`, one too large for the GPU goes to the CPU."""
@@ -82,9 +89,12 @@ class Launcher:
         """Points the struct's fields at new arrays of zeros, of the type that the kernels declare."""
         for field, shape in shapes.items():
             self.release(field)
-            self.arrays[field] = self.device.zeros(shape, ELEMENTS[type(struct).__name__, field])
-            setattr(struct, field, self.device.address(self.arrays[field]))
-            self._bytes += self.arrays[field].nbytes
+            self._hold(struct, field, self.device.zeros(shape, ELEMENTS[type(struct).__name__, field]))
+
+    def _hold(self, struct: Any, field: str, buffer: Buffer) -> None:
+        self.arrays[field] = buffer
+        setattr(struct, field, self.device.address(buffer))
+        self._bytes += buffer.nbytes
 
     def release(self, *fields: str) -> None:
         """No kernel that uses these arrays may run until they are allocated again."""
@@ -193,10 +203,17 @@ class Launcher:
         return self.state
 
 
-def run_through(work: Work) -> None:
-    """Does all of the work, with no chance for the run to stop in between."""
-    for _ in work:
-        pass
+@overload
+def run_through(work: Generator[None, None, _Outcome]) -> _Outcome: ...
+@overload
+def run_through(work: Work) -> None: ...
+def run_through(work: Work) -> Any:
+    """Does all of the work, with no chance for the run to stop in between. Returns what the work returns."""
+    try:
+        while True:
+            next(work)
+    except StopIteration as end:
+        return end.value
 
 
 def _require(device: Device, size: int) -> None:

@@ -10,12 +10,16 @@ that stands apart takes steps of its own, in proportion to the gap around it.
 
 import math
 import time
+from collections.abc import Generator
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gpu_aco.device.launcher import Work
+from gpu_aco.preprocess.alpha_nearness import alpha_nearest
 from gpu_aco.preprocess.cycle_form import Cities
+from gpu_aco.preprocess.dendrogram import Dendrogram
 from gpu_aco.preprocess.graph import spacing_of
 from gpu_aco.preprocess.spanning_trees import OneTree, SpanningTrees
 from gpu_aco.problem.metrics import Floats, Ints
@@ -26,21 +30,22 @@ MOMENTUM = 0.8  # 0.4 to 0.9 did nearly alike
 STEPS_PER_PHASE, FEWEST_PHASES = 60, 2
 APART = 0.3  # times its cities' spacing: the least gap around a cluster that takes steps; 0.15 did no better
 LEAST_SPACING = 0.1  # of the median, for cities whose candidates are all equally far
-# Reading a whole matrix costs as much as a phase, and after these phases it added next to no edges.
-MATRIX_PHASES = 0, 1, 3
+# A matrix is read again, at most so many times, while another 1-tree may be cheaper than the sparse graph's
+# by this share of the spacing per city.
+MOST_READINGS, NEGLIGIBLE = 8, 0.02
+READING_SHARE = 0.4  # of the time, at most, for the 1-trees over all edges that end the phases
 SUPPORT_FROM = 0.75  # of the ascent: from here on its trees differ only where the optimum is fractional
 
 
 class _Clusters:
     """The steps of the clusters that stand apart in a 1-tree."""
 
-    def __init__(self, trees: SpanningTrees, edges: Cities, pi: Ints, spacing: Floats) -> None:
-        clusters = trees.dendrogram(edges, pi)
+    def __init__(self, clusters: Dendrogram, spacing: Floats, fixed_weight: int) -> None:
         self._order, self._place = clusters.order, clusters.order.argsort()
         first, end, gap = clusters.first, clusters.first + clusters.size, clusters.outer - clusters.inner
         running = np.r_[0, spacing[self._order].cumsum()]
         apart = gap > APART * (running[end] - running[first]) / clusters.size
-        apart &= clusters.inner > trees.fixed_weight
+        apart &= clusters.inner > fixed_weight
         self._first, self._end, self._gap = first[apart], end[apart], gap[apart]
         self._direction = np.zeros(len(self._gap))
 
@@ -56,48 +61,68 @@ class _Clusters:
         return np.asarray(changes.cumsum().take(self._place))
 
 
+class Attempt(NamedTuple):
+    """What a search among all edges found under some penalties, in the trees' units."""
+
+    pi: Ints
+    bound: float
+    edges: Cities  # of a 1-tree
+    is_tour: bool  # a cheapest 1-tree that is a tour is a shortest one, so no bound can be higher
+    near: Cities  # each city's candidates; in a matrix, by α-nearness
+    clusters: Dendrogram | None
+
+
 class Ascent:
-    """`pi`, `bound` and `edges` are those of the best 1-tree over all edges so far, in the trees' units."""
+    """`best` is the attempt that gave the highest bound."""
 
     def __init__(self, trees: SpanningTrees) -> None:
-        self._trees, self._cities = trees, trees.launcher.cities
-        self._is_matrix = trees.launcher.graph.form.matrix is not None
-        self.pi, self.bound = np.zeros(self._cities, np.int64), -math.inf
-        self.edges = self._last_edges = np.empty((0, 2), np.int32)
-        self.is_tour = False  # a 1-tree that is a tour is a shortest one, so no bound can be higher
+        self._trees, self._cities, graph = trees, trees.launcher.cities, trees.launcher.graph
+        self._is_matrix = graph.form.matrix is not None
+        self.best = Attempt(
+            np.zeros(self._cities, np.int64), -math.inf, np.empty((0, 2), np.int32), False, graph.near, None
+        )
         self.late_edges: list[Cities] = []  # of a matrix's last 1-trees
         self._attempt_seconds = 0.0
 
-    def attempt(self, pi: Ints) -> Work:
-        """Keeps these penalties if they give the best bound so far."""
-        began = time.monotonic()
-        tree = yield from self._trees.one_tree(pi, sparse=False)
-        self._last_edges, self._attempt_seconds = self._trees.edges(), time.monotonic() - began
-        if tree.bound > self.bound:
-            self.pi, self.bound, self.edges = pi, tree.bound, self._last_edges
-            self.is_tour = not tree.excess.any()
+    def attempt(self, pi: Ints, deadline: float = math.inf) -> Generator[None, None, Attempt]:
+        """A matrix needs a connected sparse graph, whose tree is then checked against all edges."""
+        trees, launcher = self._trees, self._trees.launcher
+        for _ in range(MOST_READINGS):
+            began = time.monotonic()
+            tree = yield from trees.one_tree(pi, sparse=self._is_matrix)
+            edges, near, saving, clusters = trees.edges(), self.best.near, 0, None
+            if self._is_matrix:
+                near, saving = yield from alpha_nearest(launcher, pi, clusters := trees.dendrogram(edges, pi))
+                trees.extend_graph(edges, near)
+            self._attempt_seconds = time.monotonic() - began
+            if not saving or saving < NEGLIGIBLE * launcher.graph.spacing * trees.precision * self._cities:
+                break
+            if time.monotonic() + self._attempt_seconds > deadline:
+                break
+        found = Attempt(pi, tree.bound - saving, edges, not saving and not tree.excess.any(), near, clusters)
+        if found.bound > self.best.bound:
+            self.best = found
+        return found
 
     def climb(self, steps: int, deadline: float) -> Work:
         """Goes on from the best attempt. The steps shrink with their number, or else with the time left."""
-        trees, phases = self._trees, max(FEWEST_PHASES, round(steps / STEPS_PER_PHASE))
-        pi, direction, self._last_edges = self.pi.astype(float), np.zeros(self._cities), self.edges
-        began, progress, spacing = time.monotonic(), 0.0, None
-        deadline -= 2 * self._attempt_seconds  # for the last attempt, and for a matrix's candidates
+        trees, last, began = self._trees, self.best, time.monotonic()
+        affordable = READING_SHARE * (deadline - began) / self._attempt_seconds
+        phases = int(min(max(FEWEST_PHASES, round(steps / STEPS_PER_PHASE)), affordable))
+        if not phases or last.is_tour:
+            return
+        pi, direction, spacing = last.pi.astype(float), np.zeros(self._cities), self._spacing(last.near)
+        stepping, stepped, progress = deadline - began - phases * self._attempt_seconds, 0.0, 0.0
         for phase in range(phases):
-            whole, near = pi.astype(np.int64), None
-            if self.is_tour or time.monotonic() + 3 * self._attempt_seconds > deadline:
-                break
-            if self._is_matrix and phase in MATRIX_PHASES:
-                near = yield from trees.alpha_nearest(whole, self._last_edges)
-            elif phase == 0:
-                near = trees.launcher.graph.near
-            spacing = self._spacing(near) if spacing is None else spacing
-            if near is not None or not self._is_matrix:
-                trees.extend_graph(self._last_edges, near)
-            clusters = _Clusters(trees, self._last_edges, whole, spacing)
-            for _ in range(math.ceil(steps / phases)):
+            if not self._is_matrix:
+                trees.extend_graph(last.edges, None if phase else last.near)
+            clusters = _Clusters(
+                last.clusters or trees.dendrogram(last.edges, last.pi), spacing, trees.fixed_weight
+            )
+            began = time.monotonic() - stepped
+            while progress < (phase + 1) / phases:
                 tree: OneTree = yield from trees.one_tree(pi.astype(np.int64), sparse=True)
-                if progress >= 1 or not tree.excess.any():
+                if not tree.excess.any():
                     break
                 if self._is_matrix and progress >= SUPPORT_FROM:
                     self.late_edges.append(trees.edges())
@@ -105,21 +130,19 @@ class Ascent:
                 size = FIRST_STEP * (LAST_STEP / FIRST_STEP) ** progress
                 pi += size * (spacing * direction + clusters.steps(tree.excess))
                 pi.clip(-trees.ceiling, trees.ceiling, out=pi)
-                progress = max(progress + 1 / steps, (time.monotonic() - began) / (deadline - began))
+                stepped = time.monotonic() - began
+                progress = max(progress + 1 / steps, stepped / stepping)
                 yield
-            self._last_edges = trees.edges()
-            if not self._is_matrix:
-                yield from self.attempt(pi.astype(np.int64))
-        if self._is_matrix and spacing is not None:
-            yield from self.attempt(pi.astype(np.int64))
+            last = yield from self.attempt(pi.astype(np.int64), deadline)
+            if last.is_tour or time.monotonic() + self._attempt_seconds > deadline:
+                return
 
-    def _spacing(self, near: Cities | None) -> Floats:
-        assert near is not None
+    def _spacing(self, near: Cities) -> Floats:
         if self._trees.launcher.graph.form.places < self._cities:  # among points, the hub leads every row
             near = near[:, 1:]
         cities = np.arange(self._cities)
         spacing = spacing_of(
-            np.column_stack([self._trees.costs(cities, end) + self.pi[end] for end in near.T])
+            np.column_stack([self._trees.costs(cities, end) + self.best.pi[end] for end in near.T])
         )
         typical = np.median(spacing[spacing > 0]) if spacing.any() else self._trees.precision
         return np.asarray(np.maximum(spacing, LEAST_SPACING * typical))

@@ -4,6 +4,7 @@ It relaxes asymmetric problems closely where their two directions have little to
 dual values are the first penalties of any matrix. `kernels/preprocess/auction.cuh` solves it.
 """
 
+import itertools
 import math
 import time
 from collections.abc import Generator
@@ -12,11 +13,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gpu_aco.device.launcher import Launcher
+from gpu_aco.device.launcher import Launcher, Work
 from gpu_aco.device.layout import CONSTANTS
 from gpu_aco.problem.metrics import Floats, Ints
 
 SCALING = 6  # by which ε falls from one auction to the next; Bertsekas advises 4 to 10
+# The first ε, as a share of the spacing of a city's candidates. With a larger one, most bids read whole rows.
+FIRST_INCREMENT = 0.1
+# That is too small if prices must move far. So the first auction raises ε after this many bids per row, or
+# after the second number if all but a few rows have a column.
+BIDS_PER_ROW, BIDS_PER_ROW_AT_THE_END, FEW = 8, 40, 0.02
 ENTRIES_PER_LAUNCH = 50_000_000  # if each bid read its whole row, which takes a core about 40 ms
 # How close the auction gets to the optimum, as a share of it. Whole lengths come out exactly. For a symmetric
 # matrix the dual values only start the ascent.
@@ -42,25 +48,43 @@ def assignment(launcher: Launcher, deadline: float = math.inf) -> Generator[None
     rows, everyone = len(matrix), np.arange(len(matrix))
     # With entries that are multiples of more than the number of rows, an auction at ε = 1 is optimal.
     multiplier = auction.multiplier = int(max(1, min(rows + 1, 2**58 // graph.longest)))
-    launcher.allocate(auction, price=(rows,), bucket_low=(rows, CONSTANTS["BUCKETS"]))
+    buckets = rows, CONSTANTS["BUCKETS"]
+    launcher.allocate(auction, price=(rows,), its_cost=buckets, others_low=buckets)
+    launcher.set(auction, favourite=np.full(buckets, -1))
     precision = SYMMETRIC_PRECISION if problem.symmetric else 0 if problem.integral else PRECISION
-    increment = int(graph.longest) * multiplier
-    while True:
-        auction.increment = increment = max(1, increment // SCALING)
-        launcher.set(auction, owner=np.full(rows, -1), bidders=np.r_[rows, everyone])
-        while launcher.read("bidders")[0]:
-            launcher.state.end = ENTRIES_PER_LAUNCH // rows
-            yield from launcher.run("bid", range(1))
-        successor, price = launcher.read("owner").argsort(), launcher.read("price")
-        launcher.write("bucket_low", launcher.read("bucket_low") - price.min())
+    auction.increment = max(1, int(FIRST_INCREMENT * graph.spacing * multiplier))
+    for done in itertools.count():
+        yield from _auction(launcher, rows, 0 if done else int(graph.longest) * multiplier)
+        successor, price, increment = (
+            launcher.read("owner").argsort(),
+            launcher.read("price"),
+            auction.increment,
+        )
+        launcher.write("others_low", launcher.read("others_low") - price.min())
         launcher.write("price", price := price - price.min())
         costs = matrix[everyone, successor].astype(np.int64) * multiplier
         total, slack = sum(costs.tolist()), rows * increment
         if increment == 1 or slack < precision * total or time.monotonic() > deadline:
             break
-    launcher.release("price", "bucket_low", "owner", "bidders")
+        auction.increment = max(1, increment // SCALING)
+    launcher.release("price", "favourite", "its_cost", "others_low", "owner", "bidders")
     row_duals = (costs + price[successor] - increment) / multiplier
     return Assignment(successor, row_duals, -price / multiplier, -((slack - total) // multiplier))
+
+
+def _auction(launcher: Launcher, rows: int, most_increment: int) -> Work:
+    """Gives every row a column. If that goes slowly, ε rises up to the given limit."""
+    auction, bids = launcher.state.auction, 0
+    launcher.set(auction, owner=np.full(rows, -1), bidders=np.r_[rows, :rows])
+    while waiting := launcher.read("bidders")[0]:
+        if bids >= rows * (BIDS_PER_ROW if waiting > FEW * rows else BIDS_PER_ROW_AT_THE_END):
+            auction.increment, bids = (
+                max(auction.increment, min(auction.increment * SCALING, most_increment)),
+                0,
+            )
+        launcher.state.end = min(BIDS_PER_ROW * rows, ENTRIES_PER_LAUNCH // rows)
+        bids += launcher.state.end
+        yield from launcher.run("bid", range(1))
 
 
 def patched(costs: NDArray[Any], successor: Ints) -> Ints | None:

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gpu_aco.device.launcher import Launcher
+from gpu_aco.device.launcher import Launcher, run_through
 from gpu_aco.device.layout import CONSTANTS
+from gpu_aco.preprocess.alpha_nearness import alpha_nearest
 from gpu_aco.preprocess.candidates import CandidateSet
 from gpu_aco.preprocess.cycle_form import Cities
 from gpu_aco.problem import Metric, checks, metrics
@@ -22,7 +23,7 @@ SPACING_RANK = 4
 # A city's two shortest edges appear this many spacings long. Less makes edge entropy count for less, which
 # suited random matrices, and more suited flow shops.
 LEVEL_BELOW = 0.5
-SAMPLE = 10_000  # cities whose neighbours give the typical edge
+SAMPLE, SAMPLE_ROWS = 10_000, 200  # points, or rows of a matrix, whose neighbours give the typical edge
 
 KERNEL_METRICS = {
     Metric.EUC_2D: "EUCLIDEAN_2D",
@@ -48,8 +49,7 @@ class Graph:
         self.cities = form.cities
         self._penalty_total = 0  # what the penalties add to every tour
         problem = form.problem
-        near = None if form.matrix is None else form.nearest(NEAR)
-        self.scale = 1.0 if problem.integral else _fixed_point_scale(form, near)
+        self.scale = 1.0 if problem.integral else _fixed_point_scale(form)
 
         self.fields: dict[str, Any] = {
             "cities": self.cities,
@@ -60,8 +60,7 @@ class Graph:
         }
         if preferred is not None:
             self.fields["preferred"] = preferred
-        if form.matrix is not None and near is not None:
-            self.fields["near"] = np.pad(near, ((0, 0), (0, NEAR - near.shape[1])), mode="edge")
+        if form.matrix is not None:
             self.fields["matrix"] = form.matrix if problem.integral else np.rint(form.matrix * self.scale)
         else:
             assert form.space is not None
@@ -76,8 +75,11 @@ class Graph:
         """Has the kernels work out the rest of their struct, once the launcher holds `fields`."""
         self._launcher = weakref.proxy(launcher)  # which holds this graph, and must go when it is let go
         struct, rows = launcher.state.graph, (launcher.cities, NEAR)
-        if "near" in self.fields:
+        if "matrix" in self.fields:
             launcher.allocate(struct, near_length=rows)
+            if "near" not in self.fields:
+                nearest = run_through(alpha_nearest(launcher, np.zeros(self.cities, np.int64), None))
+                launcher.set(struct, near=nearest.near)
             launcher.launch("measure_candidates", launcher.blocks)
             return
         bound_kd_tree(launcher)
@@ -127,6 +129,12 @@ class Graph:
         return _longest_edge(self.form) * self.scale + 1
 
     @cached_property
+    def spacing(self) -> float:
+        """The median of `spacing_of` a matrix's candidates, in the kernels' units. It is at least 1."""
+        spacings = spacing_of(self.form.distance(np.arange(self.cities)[:, None], self.near) * self.scale)
+        return float(np.median(spacings[spacings > 0])) if spacings.any() else 1.0
+
+    @cached_property
     def near(self) -> Cities:
         """The host's copy of the candidates, one row per city. A batch has a first axis of problems."""
         rows: Cities = self._launcher.read("near")
@@ -167,18 +175,19 @@ def _longest_edge(form: CandidateSet) -> float:
     )
 
 
-def _fixed_point_scale(form: CandidateSet, near: Cities | None) -> float:
+def _fixed_point_scale(form: CandidateSet) -> float:
     """A power of two, so that scaling is exact; small enough for any tour's length to fit 64 bits."""
-    sample = np.arange(0, form.places - 1, 1 + form.cities // SAMPLE)[:, None]
-    if near is None:
+    if (matrix := form.matrix) is None:
+        sample = np.arange(0, form.places - 1, 1 + form.cities // SAMPLE)[:, None]
         lengths = form.distance(sample, sample + 1)  # the next in k-d order
     else:  # the differences between candidates need digits too, however much they all have in common
-        lengths = np.diff(form.distance(sample, near[sample[:, 0]]), prepend=0)
+        step = 1 + len(matrix) // SAMPLE_ROWS
+        lengths = np.diff(np.sort(np.r_[matrix[::step], matrix.T[::step]])[:, : NEAR + 1])
     positive = lengths[(lengths > 0) & (lengths < form.least_barrier)]
     if (longest := _longest_edge(form)) == 0:
         return 1.0
     typical = float(np.median(positive)) if positive.size else longest
     most = min(2.0**52, 2.0**61 / form.cities) / longest
     return float(
-        2.0 ** math.floor(math.log2(min((TYPICAL_EDGE if near is None else TYPICAL_STEP) / typical, most)))
+        2.0 ** math.floor(math.log2(min((TYPICAL_EDGE if matrix is None else TYPICAL_STEP) / typical, most)))
     )

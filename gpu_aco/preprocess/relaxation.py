@@ -3,10 +3,12 @@
 import math
 import time
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from gpu_aco.device.launcher import Launcher, Work
+from gpu_aco.preprocess.alpha_nearness import alpha_nearest
 from gpu_aco.preprocess.ascent import Ascent
 from gpu_aco.preprocess.assignment import assignment, patched
 from gpu_aco.preprocess.cycle_form import Cities, both_sides
@@ -20,7 +22,7 @@ from gpu_aco.problem.metrics import Floats
 MOST_STEPS, FEWEST_STEPS, MOST_STEPS_UP_TO = 300, 100, 20_000
 # What a core gets through for a matrix's assignment and first 1-tree. With less time than that, the
 # candidates are only the nearest and the relative neighbours.
-ENTRIES_PER_SECOND = 20_000_000
+ENTRIES_PER_SECOND = 100_000_000
 # The share of its time by which the auction may overrun, since it often gives a nearly optimal tour.
 AUCTION_OVERTIME = 0.5
 # The kernels' and the host's formulas for an arc may round apart. On a globe this much smaller they cannot.
@@ -55,26 +57,26 @@ class Relaxation:
             ascent, steps = Ascent(trees), usual_steps(launcher.cities) if steps is None else steps
             work = self._of_points if launcher.graph.form.matrix is None else self._of_matrix
             for _ in work(trees, ascent, steps, began + given):
-                self._raise_bound(launcher, ascent.bound / trees.precision)
+                self._raise_bound(launcher, ascent.best.bound / trees.precision)
                 yield
-            self._raise_bound(launcher, ascent.bound / trees.precision)
+            self._raise_bound(launcher, ascent.best.bound / trees.precision)
             self._had = math.inf if time.monotonic() - began < given / 4 else given
         finally:
             struct.radius = radius
             trees.close()
 
     def _of_points(self, trees: SpanningTrees, ascent: Ascent, steps: int, deadline: float) -> Work:
-        yield from ascent.attempt(ascent.pi)
+        yield from ascent.attempt(ascent.best.pi)
         yield from ascent.climb(steps, deadline)
 
     def _of_matrix(self, trees: SpanningTrees, ascent: Ascent, steps: int, deadline: float) -> Work:
         launcher, form = trees.launcher, trees.launcher.graph.form
         assert form.matrix is not None
-        yield from trees.find_relative_neighbours()
+        relatives = yield from trees.find_relative_neighbours()
         if time.monotonic() + form.matrix.size / ENTRIES_PER_SECOND > deadline:
             if self.near is None:  # the graph's candidates are still the nearest
                 self._raise_bound(launcher, _nearest_bound(launcher.graph))
-            self.near = yield from trees.alpha_nearest(ascent.pi, None)
+            self.near = (yield from alpha_nearest(launcher, ascent.best.pi, None)).near
             self.penalties = np.zeros(form.cities)
             return
 
@@ -82,20 +84,25 @@ class Relaxation:
         solved = yield from assignment(launcher, deadline + AUCTION_OVERTIME * (deadline - time.monotonic()))
         duals = np.column_stack([solved.column_duals, solved.row_duals])
         duals -= duals.mean(axis=0)
+        # The first sparse graph must be connected and hold the fixed edges.
+        cities = np.arange(form.cities)
+        others: list[Any] = [launcher.graph.near, relatives, np.roll(cities, -1)]
+        trees.extend_graph(near=np.column_stack(others if form.partner is None else [*others, form.partner]))
         if form.problem.symmetric:
-            yield from ascent.attempt(ascent.pi)
+            yield from ascent.attempt(ascent.best.pi, deadline)
         else:
             self._raise_bound(launcher, solved.bound)
             rows = patched(form.matrix, solved.successor)
             self.tour = None if rows is None else both_sides(rows)
+        shift = int(not form.problem.symmetric)
+        trees.extend_graph(np.column_stack([cities[shift :: 1 + shift], solved.successor << shift]))
         pi = -(duals.mean(axis=1) if form.problem.symmetric else duals.ravel()) * trees.precision
-        yield from ascent.attempt(pi := pi.clip(-trees.ceiling, trees.ceiling).astype(np.int64))
+        first = yield from ascent.attempt(pi.clip(-trees.ceiling, trees.ceiling).astype(np.int64), deadline)
         if steps:
             yield from ascent.climb(steps, deadline)
-        self.near = yield from trees.alpha_nearest(ascent.pi, ascent.edges)
-        self.penalties = ascent.pi / trees.precision
-        if self.tour is None or ascent.pi is not pi:
-            self.likeliest = _commonest_neighbours([ascent.edges, *ascent.late_edges], self.near)
+        self.near, self.penalties = ascent.best.near, ascent.best.pi / trees.precision
+        if self.tour is None or ascent.best is not first:
+            self.likeliest = _commonest_neighbours([ascent.best.edges, *ascent.late_edges], self.near)
 
     def _raise_bound(self, launcher: Launcher, measured: float) -> None:
         """Allows for each way in which the kernels' lengths can exceed the true ones."""
@@ -109,7 +116,7 @@ class Relaxation:
 
 def _nearest_bound(graph: Graph) -> float:
     """Half the sum of each city's two shortest edges, or of its shortest alone if it has a fixed edge."""
-    form, near = graph.form, graph.fields["near"][:, :3]
+    form, near = graph.form, graph.near[:, :3]
     lengths = form.distance(np.arange(form.cities)[:, None], near)
     is_hub = form.original[near] == form.problem.cities
     lengths = np.sort(np.where(is_hub, np.inf, lengths), axis=1)[:, :2]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gpu_aco.device.launcher import Launcher, Work
+from gpu_aco.device.launcher import Launcher
 from gpu_aco.device.layout import CONSTANTS
 from gpu_aco.preprocess.cycle_form import Cities
 from gpu_aco.preprocess.dendrogram import Dendrogram, dendrogram
@@ -18,8 +18,7 @@ EDGE_BLOCK, NEAR, GROUP = CONSTANTS["EDGE_BLOCK"], CONSTANTS["NEAR"], CONSTANTS[
 MOST_EDGES_PER_CITY = 4 * NEAR  # in the sparse graph
 _ARRAYS = (
     *("pi", "ends", "cost", "crossing", "crossings", "component", "hook", "cheapest", "limit", "foreign"),
-    *("foreign_weight", "node_labels", "tree_box", "tree_edge", "degree", "totals", "dendrogram", "linkage"),
-    *("relatives", "alpha_nearest"),
+    *("foreign_weight", "node_labels", "tree_box", "tree_edge", "degree", "totals", "relatives"),
 )
 BYTES_PER_CITY = 400  # with about seven edges per city in the sparse graph
 
@@ -63,16 +62,21 @@ class SpanningTrees:
         costs = np.minimum(graph.form.distance(a, b) * (graph.scale * self.precision), 4 * self.ceiling)
         return np.where(graph.form.is_fixed(a, b), 0, costs).astype(np.int64)
 
-    def extend_graph(self, tree: Cities, near: Cities | None) -> None:
-        """Adds edges to the sparse graph: a 1-tree's, which keep it connected, and each city's candidates."""
+    def extend_graph(self, edges: Cities | None = None, near: Cities | None = None) -> None:
+        """Adds edges, and each city's candidates, to the sparse graph. A candidate of -1 is left out.
+
+        A graph that would get too large starts anew, so the edges should be enough to connect it.
+        """
         launcher, struct, cities = self.launcher, self._struct, self.launcher.cities
-        a, b = tree.T.astype(np.int64)
+        a, b = np.empty((2, 0), np.int64) if edges is None else edges.T.astype(np.int64)
         if near is not None:
             a, b = np.r_[a, np.repeat(np.arange(cities), near.shape[1])], np.r_[b, near.ravel()]
-        numbers = (np.minimum(a, b) * cities + np.maximum(a, b))[(a != self.special) & (b != self.special)]
-        numbers = np.sort(np.r_[self._sparse, numbers])
+        usable = (a != self.special) & (b != self.special) & (b >= 0)
+        numbers = (np.minimum(a, b) * cities + np.maximum(a, b))[usable]
+        if len(self._sparse) + len(numbers) <= MOST_EDGES_PER_CITY * cities:
+            numbers = np.r_[self._sparse, numbers]
+        numbers.sort()
         self._sparse = numbers[np.r_[True, numbers[1:] != numbers[:-1]]]
-        assert len(self._sparse) <= MOST_EDGES_PER_CITY * cities
         ends = np.column_stack(np.divmod(self._sparse, cities)).astype(np.int32)
         struct.edges = len(ends)
         blocks = math.ceil(len(ends) / EDGE_BLOCK)
@@ -100,21 +104,12 @@ class SpanningTrees:
         joined = self.launcher.read("hook") != np.arange(self.launcher.cities)
         return np.vstack([self.launcher.read("tree_edge").compress(joined, axis=0), self._special_edges])
 
-    def find_relative_neighbours(self) -> Work:
-        """Of a matrix. `alpha_nearest` needs them."""
-        self.launcher.allocate(self._struct, relatives=(self.launcher.cities, CONSTANTS["RELATIVES"]))
-        yield from self.launcher.run("find_relative_neighbours", range(self.launcher.leaves))
-
-    def alpha_nearest(self, pi: Ints, edges: Cities | None) -> Generator[None, None, Cities]:
-        """A matrix's candidates, from the edges of a 1-tree. With no tree, α is just the edge's weight."""
-        launcher, cities = self.launcher, self.launcher.cities
-        order, linkage = (
-            (np.arange(cities), np.zeros(cities)) if edges is None else self.dendrogram(edges, pi)[:2]
-        )
-        launcher.set(self._struct, pi=pi, dendrogram=np.array([order, order.argsort()]), linkage=linkage)
-        launcher.allocate(self._struct, alpha_nearest=(cities, NEAR))
-        yield from launcher.run("find_alpha_nearest", range(launcher.leaves))
-        return launcher.read("alpha_nearest")
+    def find_relative_neighbours(self) -> Generator[None, None, Cities]:
+        """Of a matrix, with -1 where a city has no more. They will be among its α-nearest."""
+        launcher, rows = self.launcher, self.launcher.arrays["matrix"].shape[0]
+        launcher.set(self._struct, relatives=np.full((launcher.cities, CONSTANTS["RELATIVES"]), -1))
+        yield from launcher.run("find_relative_neighbours", range(math.ceil(rows / CONSTANTS["LEAF"])))
+        return launcher.read("relatives")
 
     def dendrogram(self, edges: Cities, pi: Ints) -> Dendrogram:
         """Of a 1-tree's edges."""

@@ -1,6 +1,6 @@
 // The assignment problem of a matrix, by auction (Bertsekas, 1979). A row with no column takes the one of least cost +
-// price, and raises that price until its second choice would be better by ε. Prices only rise, so what a row saw in a
-// bucket of columns stays a lower bound, and a bid reads only the few buckets that can matter.
+// price, and raises that price until its second choice would be better by ε. A row remembers its favourite in each
+// bucket of columns. Prices only rise, so what it saw of the others stays a lower bound, and few bids read any bucket.
 // Reads the matrix; writes `Auction`. One team makes up to `state.end` bids, and its lanes share a bucket's columns.
 #pragma once
 #include "common/distance.cuh"
@@ -17,7 +17,7 @@ struct TwoLeast {
 
     DEVICE TwoLeast of_team() const {
         int winner = cheapest_lane(least, column);
-        i64 rest = lane() == winner ? second : least;
+        i64 rest = lane() == winner ? second : lesser(least, second);
         return {broadcast(least, winner), broadcast(rest, cheapest_lane(rest, 0)), broadcast(column, winner)};
     }
 };
@@ -28,21 +28,29 @@ DEVICE void bid(const State& state, NoScratch&, int) {
     for (int bids = 0; bids < state.end && auction.bidders[0]; bids++) {
         int waiting = auction.bidders[0], row = auction.bidders[waiting];
         const i64* costs = state.graph.matrix + i64(row) * rows;
-        i64* low = auction.bucket_low + i64(row) * BUCKETS;
+        int* favourite = auction.favourite + i64(row) * BUCKETS;
+        i64 *cost = auction.its_cost + i64(row) * BUCKETS, *low = auction.others_low + i64(row) * BUCKETS;
         TwoLeast best;
-        for (u32 scanned = 0;;) {
-            TwoLeast next;
-            for (int bucket = lane(); bucket < BUCKETS; bucket += LANES)
-                next.offer(scanned >> bucket & 1 ? ENDLESS : low[bucket], bucket);
-            next = next.of_team();
-            if (next.least >= best.second) break;
-            TwoLeast found;
-            for (int column = next.column * width + lane(); column < lesser((next.column + 1) * width, rows);
-                 column += LANES)
-                if (column != row) found.offer(costs[column] * auction.multiplier + auction.price[column], column);
-            found = found.of_team();
-            best.offer(found.least, found.column), best.offer(found.second, 0), scanned |= 1u << next.column;
-            if (lane() == next.column % LANES) low[next.column] = found.least;
+        for (bool stale = true; stale;) {
+            TwoLeast known;
+            for (int bucket = lane(); bucket < BUCKETS; bucket += LANES) {
+                if (favourite[bucket] >= 0)
+                    known.offer(cost[bucket] + auction.price[favourite[bucket]], favourite[bucket]);
+                known.second = lesser(known.second, low[bucket]);
+            }
+            best = known.of_team(), stale = best.second < best.least;
+            i64 least = best.least;
+            for (int bucket = 0; stale && bucket < BUCKETS; bucket++) {
+                if (broadcast(lane() == bucket % LANES ? low[bucket] : 0, bucket % LANES) >= least) continue;
+                TwoLeast found;
+                for (int column = bucket * width + lane(); column < lesser((bucket + 1) * width, rows); column += LANES)
+                    if (column != row) found.offer(costs[column] * auction.multiplier + auction.price[column], column);
+                found = found.of_team(), least = lesser(least, found.least);
+                if (lane() == bucket % LANES) {
+                    favourite[bucket] = found.least < ENDLESS ? found.column : -1;
+                    cost[bucket] = costs[found.column] * auction.multiplier, low[bucket] = found.second;
+                }
+            }
         }
         sync();
         if (lane() == 0) {

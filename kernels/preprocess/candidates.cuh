@@ -20,9 +20,9 @@ DEVICE Key key_of(double square, Key city) { return (same_bits<Key>(square) & ~C
 struct Shortlist {
     Key keys[NEAR];
 
-    DEVICE Shortlist() {
+    DEVICE explicit Shortlist(Key none = NOBODY) {
         UNROLLED
-        for (int rank = 0; rank < NEAR; rank++) keys[rank] = NOBODY;
+        for (int rank = 0; rank < NEAR; rank++) keys[rank] = none;
     }
 
     DEVICE Key at(int wanted) const {

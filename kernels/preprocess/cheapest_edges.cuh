@@ -1,6 +1,6 @@
-// For a round of spanning_tree.cuh, each component's cheapest edge among all edges, which is what makes a 1-tree a true
-// bound. The candidates give each component a limit, and each city then searches the k-d tree, or its row of the
-// matrix, for a cheaper edge. Reads the graph, π and the components. Each lane takes one city.
+// For a round of spanning_tree.cuh on points, each component's cheapest edge among all edges, which is what makes a
+// 1-tree a true bound. The candidates give each component a limit, and each city then searches the k-d tree for a
+// cheaper edge. Reads the graph, π and the components. Each lane takes one city.
 #pragma once
 #include "preprocess/candidates.cuh"
 #include "preprocess/spanning_tree.cuh"
@@ -48,7 +48,10 @@ DEVICE void limit_components(const State& state, NoScratch&, int block) {
         auto leads_out = [&](int other) { return other >= 0 && other != tree.special && tree.component[other] != own; };
         if (city == tree.special) return;
         if (leads_out(partner)) tree.foreign[city] = partner;
-        if (leads_out(tree.foreign[city])) return atomic_max(tree.limit + own, ~tree.foreign_weight[city]);
+        if (leads_out(tree.foreign[city])) {
+            atomic_max(tree.limit + own, ~tree.foreign_weight[city]);
+            return;
+        }
         tree.foreign[city] = -1;
         ROLLED
         for (int rank = 0; rank < NEAR; rank++)
@@ -68,11 +71,12 @@ struct CheapestSearch {
     u64 below;  // the weight of the best edge so far, or just over the component's limit
     int found = -1;
 
-    template <class Length> DEVICE void scan(int first, int end, int step, Length length) {
+    DEVICE void scan(int leaf) {
         const Tree& tree = state.tree;
         ROLLED
-        for (int other = first; other < end; other += step) {
-            u64 weight = weight_of(tree, cost_of(tree, length(other)), tree.pi[city], tree.pi[other]);
+        for (int other = leaf * LEAF; other < lesser((leaf + 1) * LEAF, state.graph.cities); other++) {
+            i64 cost = cost_of(tree, distance(state.graph, city, other));
+            u64 weight = weight_of(tree, cost, tree.pi[city], tree.pi[other]);
             if ((weight < below) & (tree.component[other] != own) && other != tree.special)
                 below = weight, found = other;
         }
@@ -87,13 +91,8 @@ struct CheapestSearch {
         return weight_of(state.tree, cost_of(state.tree, length), state.tree.pi[city], label.least_pi) < below;
     }
 
-    DEVICE void search_row() {
-        MatrixRow row(state.graph, city);
-        scan(row.side, state.graph.cities, 1 << row.shift, [&](int other) { return row.to(other); });
-    }
-
     // Climbs from the city's own leaf, and goes down each ancestor's other child.
-    DEVICE void search_tree(CheapestScratch& scratch) {
+    DEVICE void run(CheapestScratch& scratch) {
         Vector here = location(state.graph, city);
         int first_leaf = first_leaf_node(state.graph), climbed = first_leaf + city / LEAF, pending = 0;
         for (int node = climbed;;) {
@@ -102,9 +101,7 @@ struct CheapestSearch {
                     scratch.pending[pending++][lane()] = 2 * node + 1, node *= 2;
                     continue;
                 }
-                int first = (node - first_leaf) * LEAF;
-                scan(first, lesser(first + LEAF, state.graph.cities), 1,
-                     [&](int other) { return distance(state.graph, city, other); });
+                scan(node - first_leaf);
             }
             if (!pending && climbed == 1) return;
             node = pending ? scratch.pending[pending - 1][lane()] : climbed ^ 1;
@@ -123,10 +120,7 @@ DEVICE void find_cheapest_edges(const State& state, CheapestScratch& scratch, in
         if (city == tree.special || tree.foreign_weight[city] > limit) continue;
         if (tree.foreign[city] < 0) {
             CheapestSearch search = {state, city, own, limit + 1};
-            if (graph.metric >= MATRIX)
-                search.search_row();
-            else
-                search.search_tree(scratch);
+            search.run(scratch);
             tree.foreign[city] = search.found, tree.foreign_weight[city] = search.below;
         }
         if (tree.foreign[city] >= 0)

@@ -1,32 +1,41 @@
 // What sectors are to points, for a matrix: neighbours that lead out of clusters. A city takes its nearest, then its
 // nearest that is no nearer to one already taken, and so on. That is the relative neighbourhood graph's rule, applied
-// greedily. Reads the matrix; writes `relatives`. Each team takes one leaf of cities.
+// greedily. In an asymmetric problem only the departures have them.
+// Reads the matrix; writes `relatives`. Each team takes LEAF rows, and each lane one row.
 #pragma once
-#include "common/distance.cuh"
+#include "preprocess/candidates.cuh"
 
-DEVICE void find_relative_neighbours(const State& state, NoScratch&, int leaf) {
+DEVICE void find_relative_neighbours(const State& state, NoScratch&, int team) {
     const Graph& graph = state.graph;
-    int sides = graph.metric == ASYMMETRIC ? 2 : 1, rows = graph.cities / sides,
-        hub = graph.hub < 0 ? -1 : graph.hub / sides;
-    for (int city = leaf * LEAF + lane(); city < lesser((leaf + 1) * LEAF, graph.cities); city += LANES) {
-        bool arrives = sides == 2 && city % 2 == 0;  // then its edges are a column of the matrix
-        i64 own = city / sides, along = arrives ? rows : 1, across = arrives ? 1 : rows;
-        int *taken = state.tree.relatives + i64(city) * RELATIVES, count = 0;
-        for (int nearest = 0; count < RELATIVES && nearest >= 0; count += nearest >= 0) {
-            i64 least = ENDLESS;
-            nearest = -1;
+    int shift = graph.metric == ASYMMETRIC, rows = graph.cities >> shift, hub = graph.hub >> shift;
+    for (int own = team * LEAF + lane(); own < lesser((team + 1) * LEAF, rows); own += LANES) {
+        int *taken = state.tree.relatives + i64(own << shift | shift) * RELATIVES, count = 0;
+        const i64* lengths = graph.matrix + i64(own) * rows;
+        auto from_taken = [&](int i) { return i < count ? graph.matrix + i64(taken[i]) * rows : lengths; };
+        auto hidden = [&](int other) {
+            bool found = other == own || other == hub;
             ROLLED
+            for (int i = 0; i < count && !found; i++)
+                found = other == taken[i] || from_taken(i)[other] < lengths[other];
+            return found;
+        };
+        // A scan lists the nearest that are not hidden, and the first of those may then hide the others.
+        for (bool more = true; more && count < RELATIVES;) {
+            const i64 *first = from_taken(0), *second = from_taken(1), *third = from_taken(2);
+            Shortlist list;
+            i64 below = ENDLESS;
             for (int other = 0; other < rows; other++) {
-                i64 length = graph.matrix[own * across + other * along];
-                if (length >= least || other == own || other == hub) continue;
-                bool hidden = false;
-                ROLLED
-                for (int i = 0; i < count && !hidden; i++)
-                    hidden = other == taken[i] || graph.matrix[taken[i] * across + other * along] < length;
-                if (!hidden) least = length, nearest = other;
+                // One test, which few pass, is far cheaper than a test for each city taken.
+                i64 length = lengths[other], around = lesser(lesser(first[other], second[other]), third[other]);
+                if (greater(length - below + 1, length - around) > 0 || hidden(other)) continue;
+                list.offer(key_of(double(length), other));
+                if (list.last() != NOBODY) below = lengths[list.last() & CITY_BITS];
             }
-            taken[count] = nearest;
+            ROLLED
+            for (int rank = 0; rank < NEAR && count < RELATIVES && list.at(rank) != NOBODY; rank++)
+                if (int other = int(list.at(rank) & CITY_BITS); !hidden(other)) taken[count++] = other;
+            more = list.last() != NOBODY;
         }
-        for (int i = 0; i < RELATIVES; i++) taken[i] = i < count ? taken[i] * sides + arrives : -1;
+        for (int i = 0; i < RELATIVES; i++) taken[i] = i < count ? taken[i] << shift : -1;
     }
 }

@@ -10,7 +10,8 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 import gpu_aco
 from gpu_aco import InputError, Problem
 from gpu_aco.device.cpu import Cpu
-from gpu_aco.device.launcher import Launcher
+from gpu_aco.device.launcher import Launcher, run_through
+from gpu_aco.preprocess.ascent import Ascent
 from gpu_aco.preprocess.assignment import assignment
 from gpu_aco.preprocess.candidates import CandidateSet
 from gpu_aco.preprocess.graph import Graph
@@ -30,14 +31,6 @@ def random_problem(random, cities):
     return Problem.from_matrix(np.maximum(table, table.T) if random.random() < 0.5 else table)
 
 
-def finished(work):
-    while True:
-        try:
-            next(work)
-        except StopIteration as end:
-            return end.value
-
-
 @pytest.mark.parametrize("batch", range(2))
 def test_it_is_never_above_the_optimum_and_mostly_close(batch, searched, allowed_tours, random_constraints):
     close = count = 0
@@ -54,26 +47,45 @@ def test_it_is_never_above_the_optimum_and_mostly_close(batch, searched, allowed
     assert close > 0.75 * count > 30
 
 
-@pytest.mark.parametrize("kind", [*METRICS, "matrix"])
+def cheapest_one_tree(table, pi):
+    weights = table + pi + pi[:, None] + 1
+    np.fill_diagonal(weights, 0)
+    cheapest = minimum_spanning_tree(weights[1:, 1:]).sum() + np.sort(weights[0, 1:])[:2].sum()
+    return cheapest - len(table) - 2 * pi.sum()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_matrix_corrects_a_poor_sparse_graph_by_its_negative_alphas(seed):
+    random = np.random.default_rng(seed)
+    table = np.triu(random.integers(0, 1000, (300, 300)), 1)
+    table, pi = table + table.T, random.integers(0, 300, 300)
+    trees = SpanningTrees(Launcher(Cpu(2), Graph(CandidateSet(Problem.from_matrix(table)))))
+    trees.extend_graph(near=np.roll(np.arange(300), -1)[:, None])
+    ascent, scaled = Ascent(trees), (pi * trees.precision).astype(np.int64)
+    bounds = [run_through(ascent.attempt(scaled, deadline=0)).bound / trees.precision for _ in range(10)]
+    assert bounds[0] < max(bounds) == bounds[-1] == cheapest_one_tree(table, pi)
+
+
+@pytest.mark.parametrize("symmetric", [True, False])
+def test_a_matrix_starts_with_the_nearest_of_each_row_and_column(symmetric):
+    table = np.random.default_rng(6).integers(10**12, 10**12 + 500, (150, 150))
+    form = CandidateSet(Problem.from_matrix(np.minimum(table, table.T) if symmetric else table))
+    cities, near = np.arange(form.cities)[:, None], Launcher(Cpu(2), Graph(form)).read("near")
+    assert (form.distance(cities, near) == form.distance(cities, form.nearest(10))).all()
+
+
+@pytest.mark.parametrize("kind", METRICS)
 def test_a_one_tree_is_the_cheapest_over_all_edges(kind):
     random = np.random.default_rng(1)
     points = random.integers(0, 70, (6, 3))[random.integers(6, size=1100)] + random.normal(0, 2, (1100, 3))
-    if kind == "matrix":
-        problem = Problem.from_matrix(
-            np.triu(table := random.integers(0, 1000, (1100, 1100))) + np.triu(table).T
-        )
-    else:
-        scale = 1 if kind.startswith("G") else 100
-        problem = Problem.from_points(scale * points[:, : 3 if "3D" in kind else 2], kind, distances="tsplib")
+    scale = 1 if kind.startswith("G") else 100
+    problem = Problem.from_points(scale * points[:, : 3 if "3D" in kind else 2], kind, distances="tsplib")
     form = CandidateSet(problem)
     trees = SpanningTrees(Launcher(Cpu(2), Graph(form)))
     table = form.distance(*np.indices((form.cities,) * 2))
     pi = random.integers(0, table.mean() // 3, form.cities)  # large enough to make far cities the cheapest
-    weights = table + pi + pi[:, None] + 1
-    np.fill_diagonal(weights, 0)
-    cheapest = minimum_spanning_tree(weights[1:, 1:]).sum() + np.sort(weights[0, 1:])[:2].sum()
-    tree = finished(trees.one_tree((pi * trees.precision).astype(np.int64), sparse=False))
-    assert tree.bound / trees.precision == cheapest - form.cities - 2 * pi.sum()
+    tree = run_through(trees.one_tree((pi * trees.precision).astype(np.int64), sparse=False))
+    assert tree.bound / trees.precision == cheapest_one_tree(table, pi)
     assert (np.bincount(trees.edges().ravel()) - 2 == tree.excess).all()
 
 
@@ -159,7 +171,7 @@ def test_a_matrix_with_no_time_is_bounded_by_its_shortest_edges(symmetric, const
 def test_an_auction_that_is_cut_short_still_bounds_the_assignment():
     table = np.outer(*np.random.default_rng(7).integers(1, 1000, (2, 150)))
     launcher = Launcher(Cpu(1), Graph(CandidateSet(Problem.from_matrix(table))))
-    hasty, full = (finished(assignment(launcher, deadline)) for deadline in (0, np.inf))
+    hasty, full = (run_through(assignment(launcher, deadline)) for deadline in (0, np.inf))
     assert hasty.bound < full.bound <= table[np.arange(150), hasty.successor].sum()
     assert sorted(hasty.successor) == list(range(150))
 
