@@ -221,9 +221,11 @@ constexpr int TABLE_CITIES = 1024;  // the most cities for which all distances a
 constexpr int SPARE_BITS = 20;      // bits by which a table of whole-number distances may be shifted left
 constexpr int TRIAL_ARRAYS = 4;     // in iterated local search: the order and position of two tours
 struct Batch {
-    int whole;         // whether the table's distances are whole numbers, which must keep all their digits
-    int* coarse;       // [cities][cities rounded up to 8]: the table's leading bits; null if there is no table
-    int* tree_tour;    // [cities]: a 1-tree that is a tour, from city 0; all zeros if the ascent found none
+    int whole;  // whether the table's distances are whole numbers, which must keep all their digits
+    // [rows + work rows][rows rounded up to 8]: the table's leading bits, and the work space of its relaxation
+    // (coarse_table.cuh); null if there is no table.
+    int* coarse;
+    int* tree_tour;    // [cities]: a shortest tour that the set-up found, from city 0; its second entry is 0 if none
     int kicks;         // of iterated local search, per tour and generation
     int bridges;       // the most double bridges in one kick
     int* trials;       // [count][TRIAL_ARRAYS][cities]

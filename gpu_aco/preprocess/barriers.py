@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gpu_aco.problem.checks import longest_edge
-from gpu_aco.problem.metrics import Floats, Metric
+from gpu_aco.problem.extremes import Extremes
+from gpu_aco.problem.metrics import Floats
 
 # A weight counts as a penalty if it is this many times the cost of a tour of ordinary edges. Smaller weights
 # leave the ordinary edges enough digits as they are.
@@ -36,12 +36,15 @@ class Lowered(NamedTuple):
     allowed_below: float  # a tour this long has a forbidden edge
 
 
-def lowered(matrix: NDArray[Any]) -> Lowered:
+def lowered(extremes: Extremes) -> Lowered:
     """A forbidden edge comes to cost more than any tour without one."""
-    cities, true_below, allowed_below = len(matrix), math.inf, math.inf
-    lowest, top = float(matrix.min()), float(matrix.max())
-    if forbids := top == math.inf:
-        top = float(matrix.max(where=matrix < np.inf, initial=0))
+    matrix, lowest, top = extremes.matrix, extremes.least, extremes.greatest_finite
+    cities, true_below, allowed_below, forbids = (
+        len(matrix),
+        math.inf,
+        math.inf,
+        extremes.greatest == math.inf,
+    )
     ordinary = _ordinary(matrix)
     if max(top, -lowest) > (limit := HUGE * 2 * cities * ordinary):
         large = (np.abs(matrix) > limit) & (matrix < np.inf)
@@ -61,7 +64,7 @@ def lowered(matrix: NDArray[Any]) -> Lowered:
         matrix = matrix - matrix.min()
         np.fill_diagonal(matrix, 0)
     if forbids:
-        penalty = longest_edge(Metric.EXPLICIT, matrix)  # twice the most that an allowed tour can cost
+        penalty = Extremes(matrix).longest_edge  # twice the most that an allowed tour can cost
         matrix, allowed_below = _graded(matrix, penalty), 0.625 * penalty
     return Lowered(matrix, lowest, true_below, allowed_below)
 

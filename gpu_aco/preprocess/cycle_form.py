@@ -1,6 +1,7 @@
 """Any problem as the search sees it: a closed, symmetric tour in which a city has at most one fixed edge."""
 
 import math
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from gpu_aco.preprocess import barriers
 from gpu_aco.preprocess.copies import later_copies
 from gpu_aco.preprocess.kd_order import kd_ordered
 from gpu_aco.problem import constraints
+from gpu_aco.problem.extremes import Extremes
 from gpu_aco.problem.metrics import Floats, Ints
 from gpu_aco.problem.problem import Problem
 
@@ -70,6 +72,13 @@ class CycleForm:
     @property
     def has_one_tour(self) -> bool:
         return self.cities <= (3 if self.problem.symmetric else 4)
+
+    @cached_property
+    def longest_edge(self) -> float:
+        """A bound on the length of any edge."""
+        if self.matrix is None or self.matrix is self.problem.matrix:
+            return self.problem.longest_edge
+        return Extremes(self.matrix).longest_edge
 
     @property
     def copy_savings(self) -> int:
@@ -139,10 +148,10 @@ class CycleForm:
 
     def _reduced_matrix(self) -> NDArray[Any]:
         problem = self.problem
-        matrix: NDArray[Any] = problem.numbers
+        extremes = problem.extremes
         if problem.symmetric and not problem.integral:  # the two ways may differ in the last digits
-            matrix = np.minimum(matrix, matrix.T)
-        matrix, shift, *limits = barriers.lowered(matrix)
+            extremes = Extremes(np.minimum(extremes.matrix, extremes.matrix.T))
+        matrix, shift, *limits = barriers.lowered(extremes)
         self.shift += shift * (problem.cities - problem.open - len(problem.fixed))
         self.least_barrier = min(map(abs, limits))
         if self.offset >= self.least_barrier:  # in the search's lengths it would swamp the other edges

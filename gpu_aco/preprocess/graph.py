@@ -13,7 +13,7 @@ from gpu_aco.device.layout import CONSTANTS
 from gpu_aco.preprocess.alpha_nearness import alpha_nearest
 from gpu_aco.preprocess.candidates import CandidateSet
 from gpu_aco.preprocess.cycle_form import Cities
-from gpu_aco.problem import Metric, checks, metrics
+from gpu_aco.problem import Metric, metrics
 from gpu_aco.problem.metrics import Floats
 
 NEAR, LEAF = CONSTANTS["NEAR"], CONSTANTS["LEAF"]
@@ -126,7 +126,7 @@ class Graph:
     @cached_property
     def longest(self) -> float:
         """A bound on the length of any edge, in the kernels' units."""
-        return _longest_edge(self.form) * self.scale + 1
+        return self.form.longest_edge * self.scale + 1
 
     @cached_property
     def spacing(self) -> float:
@@ -169,12 +169,6 @@ def bound_kd_tree(launcher: Launcher) -> None:
     launcher.launch("bound_tree", 1)
 
 
-def _longest_edge(form: CandidateSet) -> float:
-    return checks.longest_edge(
-        form.problem.metric, form.problem.numbers if form.matrix is None else form.matrix
-    )
-
-
 def _fixed_point_scale(form: CandidateSet) -> float:
     """A power of two, so that scaling is exact; small enough for any tour's length to fit 64 bits."""
     if (matrix := form.matrix) is None:
@@ -184,7 +178,7 @@ def _fixed_point_scale(form: CandidateSet) -> float:
         step = 1 + len(matrix) // SAMPLE_ROWS
         lengths = np.diff(np.sort(np.r_[matrix[::step], matrix.T[::step]])[:, : NEAR + 1])
     positive = lengths[(lengths > 0) & (lengths < form.least_barrier)]
-    if (longest := _longest_edge(form)) == 0:
+    if (longest := form.longest_edge) == 0:
         return 1.0
     typical = float(np.median(positive)) if positive.size else longest
     most = min(2.0**52, 2.0**61 / form.cities) / longest
