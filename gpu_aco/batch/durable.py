@@ -37,12 +37,20 @@ def write_files(folder: Path, texts: dict[str, str]) -> None:
         handle = os.open(folder, os.O_RDONLY)
         try:
             for name, text in texts.items():
-                with os.fdopen(os.open(name, _OVERWRITE, 0o666, dir_fd=handle), "wb") as file:
-                    file.write(text.encode())
+                _write_all(os.open(name, _OVERWRITE, 0o666, dir_fd=handle), text.encode())
             if ctypes.CDLL(None, use_errno=True).syncfs(handle):
                 raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
         finally:
             os.close(handle)
+
+
+def _write_all(handle: int, data: bytes) -> None:
+    """Closes the file too. A file object would double the system calls."""
+    try:
+        while data:
+            data = data[os.write(handle, data) :]
+    finally:
+        os.close(handle)
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """An input file, with the checksum that it had when the batch began."""
 
 import hashlib
+import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,6 +28,7 @@ class InputFile:
         self.path, self.name, self._reading = path, path.name, reading
         self.sha256: str | None = None
         self.instance_bytes = 0  # the size of the file, or of one instance of a stack
+        self._size = 0  # of the file
         self.shape: tuple[int, int] | None = None  # of a stack: its instances, and the most cities in one
         self._stamp: tuple[int, ...] | None = None  # only for a mapped file
         self._error: str | None = None
@@ -37,7 +39,7 @@ class InputFile:
 
     def content(self) -> bytes:
         with self._usable():
-            data = self.path.read_bytes()
+            data = self._read()
             if hashlib.sha256(data).hexdigest() != self.sha256:
                 raise InputError(CHANGED)
         return data
@@ -58,18 +60,29 @@ class InputFile:
         status = self.path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise InputError("not a regular file: a batch must be able to read its input again")
-        self.instance_bytes = status.st_size
+        self.instance_bytes = self._size = status.st_size
         mappable = status.st_size > MAPPED_BYTES and self.name.lower().endswith(".npy")
         if mappable and not self._reading.get("strokes") and (mapped := sets.read_set(self.path)) is not None:
             self._stamp, self.sha256, arrays = self._stamped(), self._hashed(), mapped.arrays
         elif status.st_size > MAX_BYTES:
             raise InputError(f"the file is larger than {MAX_BYTES >> 30} GiB")
         else:
-            data = self.path.read_bytes()
+            data = self._read()
             self.sha256 = hashlib.sha256(data).hexdigest()
             arrays = self.arrays_in(data)
         if arrays is not None:
             self._describe_stack(arrays)
+
+    def _read(self) -> bytes:
+        """A small file takes three system calls in this way, and eight through a file object."""
+        if self._size > MAPPED_BYTES:
+            return self.path.read_bytes()
+        handle = os.open(self.path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+        try:
+            data = os.read(handle, self._size + 1)  # the extra byte shows whether it has grown
+        finally:
+            os.close(handle)
+        return data if len(data) == self._size else self.path.read_bytes()
 
     def arrays_in(self, data: bytes) -> Any:
         """The array of each instance, or None if the data is not a stack."""

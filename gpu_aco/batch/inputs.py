@@ -36,7 +36,7 @@ class InputFinder:
 
     def _within(self, path: Path, named: bool) -> Iterator[Path]:
         if not path.is_dir():
-            yield from self._filtered(path, likely=named or not _is_catalogue(path))
+            yield from self._filtered(path, likely=named or not _is_catalogue(path.name))
             return
         seen: set[str] = set()
         for folder, subfolders, names in os.walk(path, onerror=_refuse, followlinks=True):
@@ -45,13 +45,14 @@ class InputFinder:
                 continue
             seen.add(real)
             subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-            for file in (Path(folder, name) for name in sorted(names) if not name.startswith(".")):
-                suits = _plain_name(file).endswith(formats.PROBLEM_SUFFIXES)
-                yield from self._filtered(file, likely=suits and not _is_catalogue(file))
+            parent = Path(folder)
+            for name in sorted(name for name in names if not name.startswith(".")):
+                suits = _plain(name).endswith(formats.PROBLEM_SUFFIXES)
+                yield from self._filtered(parent / name, likely=suits and not _is_catalogue(name))
 
     def _filtered(self, file: Path, likely: bool) -> Iterator[Path]:
         """Leaves out tours, notes and results even if they are named, as a shell expands `*` to names."""
-        name = _plain_name(file)
+        name = _plain(file.name)
         if (
             name.endswith((".tour", ".tour.npy", ".md"))
             or name.removesuffix(".txt").removesuffix(".rst") in NOTES
@@ -67,12 +68,12 @@ class InputFinder:
             self.passed_over.add(file)
 
 
-def _plain_name(file: Path) -> str:
-    return file.name.lower().removesuffix(".gz")
+def _plain(name: str) -> str:
+    return name.lower().removesuffix(".gz")
 
 
-def _is_catalogue(file: Path) -> bool:
-    name = _plain_name(file)
+def _is_catalogue(name: str) -> bool:
+    name = _plain(name)
     return name.partition(".")[0] in CATALOGUES and not name.endswith((".tsp", ".atsp"))
 
 

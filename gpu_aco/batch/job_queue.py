@@ -81,9 +81,8 @@ class JobQueue:
 def _unfinished(folder: OutputFolder) -> Iterator[Chunk]:
     """In the order of the jobs, except that small files are gathered at the end."""
     small = {job for job in folder.jobs if _is_small_file(job)}
-    if (
-        len({job.file.path for job in small}) < MANY_FILES
-    ):  # counts finished files too, so resuming changes nothing
+    # Finished files count too, so that resuming changes nothing.
+    if len({str(job.file.path) for job in small}) < MANY_FILES:
         small.clear()
     groups: defaultdict[Hashable, list[Job]] = defaultdict(list)
     for job in folder.jobs:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -44,6 +45,10 @@ class JobOptions:
         return _digest(self.given)
 
     @cached_property
+    def words(self) -> str:
+        return as_words(self.given)
+
+    @cached_property
     def json(self) -> str:
         return json.dumps(self.given)
 
@@ -64,17 +69,13 @@ class Job:
     def __init__(self, id: str, file: InputFile, request: JobRequest, run: int) -> None:
         self.id, self.file, self.request, self.options, self.run = id, file, request, request.options, run
         self.count = file.shape[0] if file.shape else 1  # of instances, each of which gets a result
+        self.tour_file = f"{TOURS}/{self.stem}.tour{'.npy' if file.shape else ''}"  # within the output folder
 
     @property
     def stem(self) -> str:
         """The start of its files' names. The input's content has no say in it, so it cannot choose a path."""
         words = _words(self.file.name.removesuffix(".gz").rsplit(".", 1)[0])
         return f"{'-'.join(words)[:60] or 'job'}-{self.id}"
-
-    @cached_property
-    def tour_file(self) -> str:
-        """Relative to the output folder."""
-        return f"{TOURS}/{self.stem}.tour{'.npy' if self.file.shape else ''}"
 
     @property
     def search(self) -> Options:
@@ -88,10 +89,11 @@ def jobs_of(requests: Iterable[JobRequest]) -> list[Job]:
 
     Stored batch folders are keyed by these ids, so the way that they are computed must never change.
     """
-    resolved = cache(Path.resolve)
-    distinct: dict[tuple[Path, str], JobRequest] = {}
+    resolved = cache(lambda folder: Path(folder).resolve())
+    distinct: dict[tuple[Path, str, str], JobRequest] = {}
     for request in requests:
-        key = resolved(request.path.parent) / request.path.name, request.options.digest
+        folder, name = os.path.split(request.path)  # several times faster than through Path
+        key = resolved(folder), name, request.options.digest
         if same := distinct.get(key):
             request = replace(same, runs=max(same.runs, request.runs), formats=same.formats | request.formats)
         distinct[key] = request
@@ -100,13 +102,17 @@ def jobs_of(requests: Iterable[JobRequest]) -> list[Job]:
 
     copies: Counter[str] = Counter()  # the same file may lie in several folders, and each copy gets results
     jobs = []
-    for (path, options), request in distinct.items():
-        file = InputFile(path, request.options.reading)
+    for (parent, name, options), request in distinct.items():
+        file = InputFile(parent / name, request.options.reading)
         work = _digest([file.name, file.sha256, options])
         copies[work] += 1
         for run in range(1, request.runs + 1):
             jobs.append(Job(_digest([work, copies[work], run]), file, request, run))
     return jobs
+
+
+def as_words(options: Options) -> str:
+    return " ".join(f"{name}={value}" for name, value in sorted(options.items()))
 
 
 def _digest(value: object) -> str:

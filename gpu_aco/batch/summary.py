@@ -11,7 +11,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from gpu_aco.batch.job_log import FORMAT_VERSION, Row
-from gpu_aco.batch.jobs import Job
+from gpu_aco.batch.jobs import Job, as_words
 from gpu_aco.batch.messages import Options
 from gpu_aco.formats.text import printable
 from gpu_aco.formats.tours.spreadsheet import as_text
@@ -71,7 +71,7 @@ def table(groups: list[Group]) -> str:
     shared = {name for name in first if all(group.options.get(name) == first[name] for group in groups)}
     lines = [["input", "cities", "done", "failed", "best", "mean", "gap", "seconds"]]
     for group in groups:
-        own = _words({name: value for name, value in group.options.items() if name not in shared})
+        own = as_words({name: group.options[name] for name in group.options.keys() - shared})
         figures = (group.best, "{:.12g}"), (group.mean, "{:.8g}"), (group.gap_percent, "{:.3f}%")
         lines.append(
             [
@@ -103,12 +103,8 @@ def to_csv(jobs: list[Job], rows: Rows) -> str:
     plain = attrgetter(*_PLAIN_COLUMNS)
     for job in jobs:
         facts = FORMAT_VERSION, job.id, safe(str(job.file.path)), job.run
-        options = safe(_words(job.options.given))
+        options = safe(job.options.words)
         for instance, row in sorted(rows(job).items()):
             cells = row.status, safe(row.name), *plain(row), safe(row.error), row.lower_bound
             writer.writerow((*facts, instance if job.file.shape else None, options, *cells))
     return text.getvalue()
-
-
-def _words(options: Options) -> str:
-    return " ".join(f"{name}={value}" for name, value in sorted(options.items()))

@@ -36,7 +36,8 @@ def jobs_and_hardware(
                 requests += _from_manifest(path, given, known, finder)
         else:
             requests += _requests(finder.files(name, Path()), given)
-    if passed := [str(path) for path in finder.passed_over - {request.path for request in requests}]:
+    named = {request.path for request in requests} if finder.passed_over else set()
+    if passed := [str(path) for path in finder.passed_over - named]:
         more = f" and {len(passed) - NAMES_SHOWN} more" * (len(passed) > NAMES_SHOWN)
         say(f"passing over {', '.join(sorted(passed)[:NAMES_SHOWN])}{more}; name a file to have it solved")
     if not requests:
