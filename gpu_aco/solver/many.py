@@ -235,11 +235,14 @@ class _Job:
         return many.search(batch, settings, began, self.seconds, self.iterations, initial)
 
 
-def _room(cities: int, setup: Setup) -> int:
-    """The problems in a batch. They are set up a batch at a time, so that memory stays bounded."""
+def _room(cities: int, count: int, setup: Setup) -> int:
+    """How many of `count` problems go in one batch. Each batch is set up in turn, so memory stays bounded.
+
+    The batches are of one size, since a small last one would take a GPU nearly as long as the others.
+    """
     width = setup.placement.width if setup.placement else 1
-    filling = math.ceil(max(FEWEST_CITIES, CITIES_PER_TEAM * width) / cities)
-    return min(max(filling, min(width, MOST_THREADS)), MOST_PROBLEMS)
+    filling = max(max(FEWEST_CITIES, CITIES_PER_TEAM * width) / cities, min(width, MOST_THREADS))
+    return min(math.ceil(count / max(1, round(count / filling))), MOST_PROBLEMS)
 
 
 def _batches_of_stacks(stacks: list[Stack], setup: Setup) -> Iterator[list[Stack]]:
@@ -250,7 +253,7 @@ def _batches_of_stacks(stacks: list[Stack], setup: Setup) -> Iterator[list[Stack
         kinds[size, is_tiny(first), first.metric, first.distances, first.symmetric].append(stack)
     for (cities, *_), like in kinds.items():
         batch: list[Stack] = []
-        room = _room(cities, setup)
+        room = size = _room(cities, sum(map(len, like)), setup)
         for stack in like:
             taken = 0
             while taken < len(stack):
@@ -258,7 +261,7 @@ def _batches_of_stacks(stacks: list[Stack], setup: Setup) -> Iterator[list[Stack
                 taken, room = taken + len(part), room - len(part)
                 if not room:
                     yield batch
-                    batch, room = [], _room(cities, setup)
+                    batch, room = [], size
         if batch:
             yield batch
 
@@ -268,7 +271,7 @@ def _batches_of_others(problems: dict[int, Problem], setup: Setup) -> Iterator[d
     for index, problem in problems.items():
         by_size[many.size_class(problem.cities)].append(index)
     for cities, indices in by_size.items():
+        count = _room(cities, len(indices), setup) if cities <= 2 * MOST_CITIES else 1
         while indices:
-            count = _room(cities, setup) if cities <= 2 * MOST_CITIES else 1
             yield {index: problems[index] for index in indices[:count]}
             del indices[:count]

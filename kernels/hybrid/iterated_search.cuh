@@ -10,6 +10,8 @@
 #include "preprocess/distance_table.cuh"
 
 constexpr int NEW_EDGES = 128;  // the most new edges that can wait for a search; more are dropped
+// The candidates per city that a repair tries. A warp weighs them four at a time, and from 6 to 10 gave equal lengths.
+constexpr int REPAIR_BREADTH = 8;
 
 struct IteratedScratch {
     u16 moved[3 * (LONGEST_SEGMENT + 1)];
@@ -117,7 +119,7 @@ struct IteratedSearch {
             for (int side = 0; side < 2; side++) {
                 int t1 = side ? b : a, t2 = side ? a : b;
                 Move move =
-                    find_move(graph, trial, t1, t2, distance(graph, a, b), NEAR, state.exchanges, NothingBarred{});
+                    find_move(graph, trial, t1, t2, distance(graph, a, b), REPAIR_BREADTH, state.exchanges, NothingBarred{});
                 if (!move.improves) continue;
                 make_move(trial, t1, t2, move);
                 lengthening -= move.gain;

@@ -7,9 +7,9 @@
 #include "preprocess/hungarian.cuh"
 #include "preprocess/one_trees.cuh"
 
-// The budgets of branch and bound. This many 1-trees take about as long as a search of 30 cities. At 50 cities too few
-// problems were solved within any budget to repay it.
-constexpr int MOST_TREES = 600, MOST_BRANCHING_CITIES = 40;
+// The budgets of branch and bound. A symmetric problem may take this many steps of Prim's algorithm, or n² per 1-tree,
+// which solves 99.8% of uniform problems at 20 cities and 90% at 30. At 50, too few were solved to repay any budget.
+constexpr int MOST_TREE_STEPS = 1000000, MOST_BRANCHING_CITIES = 40;
 // Random asymmetric matrices of 100 cities need a tenth of this. It adds 5 to 20% to a problem that it does not solve.
 constexpr int MOST_SCANS_PER_ROW = 1000;
 
@@ -41,5 +41,5 @@ DEVICE void ascend(const State& state, AscentScratch& scratch, int) {
     if (state.graph.metric == ASYMMETRIC)
         relax(Hungarian{table}, MOST_SCANS_PER_ROW * table.rows, state.batch.tree_tour);
     else
-        relax(OneTrees{table}, table.rows <= MOST_BRANCHING_CITIES ? MOST_TREES : 0, state.batch.tree_tour);
+        relax(OneTrees{table}, table.rows <= MOST_BRANCHING_CITIES ? MOST_TREE_STEPS / (table.rows * table.rows) : 0, state.batch.tree_tour);
 }

@@ -16,48 +16,55 @@ struct OneTrees {
     static constexpr float FIRST_MARGIN = 0.2f;  // 0.05 did alike, and 0.6 took a third longer
     // A required edge has the length REQUIRED. With penalties, and with LIFT added, every length is from 0 to 2^22.
     static constexpr int MOST_PI = DEAREST / 8, REQUIRED = -DEAREST / 4, LIFT = DEAREST / 2;
+    static constexpr int FEW = 4;  // cities per lane
     CoarseTable& table;
     int cities = table.rows, stride = table.stride;
     int *pi = table.work_row(0), *last_excess = table.work_row(1), *degree = table.work_row(2);
     int* parent = table.work_row(3);  // city 1 is the root. City 0 has its cheapest edge here, and city 1 the other
-    // In Prim's algorithm: the cheapest edge into the tree, as its cost and then its far end; and the city's own
-    // number, or all ones once it is in the tree.
-    u32 *links = reinterpret_cast<u32*>(table.work_row(4)), *tags = reinterpret_cast<u32*>(table.work_row(5));
     i64 bound = 0;
     i64 carried = 0;  // by which the required edges are longer than the table says
     int effort = 0;   // in 1-trees
 
-    // Finds a minimum spanning tree of all cities but 0, by Prim's algorithm, and the two cheapest edges of city 0.
-    // Returns the lower bound that they give.
-    DEVICE i64 span() {
-        u32* __restrict__ link = links, * __restrict__ tag = tags;
-        const int* __restrict__ penalty = pi;
-        int penalties = 0;
-        sync();
-        for (int city = lane(); city < stride; city += LANES) {
-            link[city] = ~0u, tag[city] = city && city < cities ? city : ~0u;
-            degree[city] = 1 - (city == 1) + (city == 0), penalties += penalty[city];
-        }
-        sync();
-        u32 total = 0;
+    // Finds a minimum spanning tree of all cities but 0, by Prim's algorithm, and returns the sum of its costs. A lane
+    // has up to SHARE cities. If that is FEW, a GPU keeps them in registers, and may read past the end of a row.
+    template <int SHARE> DEVICE u32 grow_tree() const {
+        // By city: the cheapest edge into the tree, as its cost and then its far end; the city's own number, or all ones
+        // once it is in the tree; and its penalty.
+        u32 link[SHARE], tag[SHARE], penalty[SHARE], total = 0;
+        const int count = SHARE == FEW ? FEW : (stride - lane() + LANES - 1) / LANES;
+        for (int i = 0, city = lane(); i < count; i++, city += LANES)
+            link[i] = ~0u, tag[i] = city && city < cities ? city : ~0u, penalty[i] = city < cities ? pi[city] + LIFT : 0;
         for (int joined = 1, left = cities - 2; left; left--) {
-            const int *row = table.coarse + joined * stride, base = penalty[joined] + LIFT;
+            const int* row = table.coarse + joined * stride + lane();
+            const u32 base = u32(pi[joined]) * TABLE_CITIES + joined;
             u32 least = ~0u;
-            for (int city = lane(); city < stride; city += LANES) {
-                u32 cheapest = lesser(link[city], u32(row[city] + penalty[city] + base) * TABLE_CITIES + joined);
-                u32 own = tag[city] | -u32(city == joined);
-                link[city] = cheapest, tag[city] = own, least = lesser(least, (cheapest & ~TABLE_CITY_BITS) | own);
+            for (int i = 0; i < count; i++) {
+                tag[i] |= -u32(tag[i] == u32(joined));
+                u32 in_tree = u32(int(tag[i]) >> 31);
+                link[i] = lesser(link[i], ((row[i * LANES] + penalty[i]) * TABLE_CITIES + base) | in_tree);
+                least = lesser(least, (link[i] & ~TABLE_CITY_BITS) | tag[i]);
             }
             least = team_min(least), joined = least & TABLE_CITY_BITS, total += least / TABLE_CITIES;
-            if (lane() == joined % LANES) {
-                int other = parent[joined] = link[joined] & TABLE_CITY_BITS;
-                degree[other]++;
-            }
-            sync();
         }
+        for (int i = 0, city = lane(); i < count; i++, city += LANES) {
+            if (city < 2 || city >= cities) continue;
+            int* at_parent = degree + (parent[city] = link[i] & TABLE_CITY_BITS);
+            LANES == 1 ? void(++*at_parent) : atomic_add(at_parent, 1);
+        }
+        return total;
+    }
+
+    // Finds the cheapest 1-tree: that tree and the two cheapest edges of city 0. Returns the lower bound that it gives.
+    DEVICE i64 span() {
+        int penalties = 0;
+        sync();
+        for (int city = lane(); city < cities; city += LANES)
+            degree[city] = 1 - (city == 1) + (city == 0), penalties += pi[city];
+        sync();
+        u32 total = LANES > 1 && cities <= FEW * LANES ? grow_tree<FEW>() : grow_tree<TABLE_CITIES / LANES>();
         u32 first = ~0u, second = ~0u;
         for (int city = 1 + lane(); city < cities; city += LANES) {
-            u32 edge = u32(table.coarse[city] + penalty[city] + penalty[0] + LIFT) * TABLE_CITIES + city;
+            u32 edge = u32(table.coarse[city] + pi[city] + pi[0] + LIFT) * TABLE_CITIES + city;
             second = lesser(second, greater(first, edge)), first = lesser(first, edge);
         }
         u32 cheapest = team_min(first), next = team_min(first == cheapest ? second : first);
@@ -80,7 +87,7 @@ struct OneTrees {
     // Walks the 1-tree from city 0. Each city holds the exclusive or of its two neighbours.
     DEVICE void write_tour(int* order) const {
         if (lane() != 0) return;
-        u32* neighbours = links;
+        int* neighbours = table.work_row(4);
         for (int city = 0; city < cities; city++) neighbours[city] = 0;
         for (int city = 0; city < cities; city++)
             neighbours[near_end(city)] ^= parent[city], neighbours[parent[city]] ^= near_end(city);
