@@ -42,7 +42,7 @@ def generated(kind: str, count: int, cities: int, seed: int) -> NDArray[Any]:
     if kind == "streets":
         points = random.random((count, cities, 2))
         straight = np.linalg.norm(points[:, :, None] - points[:, None], axis=3)
-        return np.ceil(SCALE * straight * random.uniform(1, 1.3, straight.shape)).astype(np.int32)
+        return np.asarray(np.ceil(SCALE * straight * random.uniform(1, 1.3, straight.shape)), np.int32)
     matrices = random.integers(1, SCALE, (count, cities, cities), np.int32)
     matrices[:, range(cities), range(cities)] = 0
     for via in range(cities if kind == "triangle" else 0):  # shortest paths, by Floyd and Warshall

@@ -37,21 +37,6 @@ DEVICE i64 listed_distance(const Graph& graph, int a, int b) {
     return graph.matrix[i64(from / 2) * (graph.cities / 2) + to / 2];
 }
 
-// One city's entries of the matrix, for a scan. In an asymmetric problem, an arrival's entries are a column.
-struct MatrixRow {
-    // A city's number, shifted right by `shift`, is its row. It has edges to the cities whose parity is `side`.
-    int shift, side;
-    i64 stride;
-    const i64* first;
-
-    DEVICE MatrixRow(const Graph& graph, int city) : shift(graph.metric == ASYMMETRIC), side(~city & shift) {
-        i64 rows = graph.cities >> shift;
-        stride = side ? rows : 1, first = graph.matrix + (city >> shift) * (side ? 1 : rows);
-    }
-    DEVICE bool reaches(int city) const { return (city & shift) == side; }
-    DEVICE i64 to(int city) const { return first[(city >> shift) * stride]; }
-};
-
 DEVICE i64 penalties(const Graph& graph, int a, int b) {
     return graph.penalty ? graph.penalty[a] + graph.penalty[b] : 0;
 }

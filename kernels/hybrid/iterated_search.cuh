@@ -118,8 +118,8 @@ struct IteratedSearch {
             ROLLED
             for (int side = 0; side < 2; side++) {
                 int t1 = side ? b : a, t2 = side ? a : b;
-                Move move =
-                    find_move(graph, trial, t1, t2, distance(graph, a, b), REPAIR_BREADTH, state.exchanges, NothingBarred{});
+                Move move = find_move(graph, trial, t1, t2, distance(graph, a, b), REPAIR_BREADTH, state.exchanges,
+                                      NothingBarred{});
                 if (!move.improves) continue;
                 make_move(trial, t1, t2, move);
                 lengthening -= move.gain;

@@ -61,22 +61,41 @@ struct CoarseTable {
     // Lists each city's cheapest edges. Those for which `comes_first(city, other)` holds are always among them.
     template <class Test> DEVICE void list_candidates(Test comes_first) const {
         sync();
+        const int sides = graph.metric == ASYMMETRIC;  // 1 if each row is two cities, an arrival and a departure
         for (int city = lane(); city < graph.cities; city += LANES) {
-            MatrixRow row(graph, city);
-            if (LANES > 1 && !row.shift) row.first = lengths + city, row.stride = rows;  // lanes then read one line
+            // An arrival's edges are a column, and lead to departures. In a symmetric table the lanes read columns too,
+            // since their loads then fall in one cache line.
+            const int own = city >> sides, arrives = ~city & sides;
+            const bool by_column = sides ? arrives : LANES > 1;
+            const i64* first = lengths + (by_column ? own : own * rows);
             Shortlist list;
             ROLLED
-            for (int other = row.side; other < graph.cities; other += 1 + row.shift) {
-                Key key = key_of(comes_first(city, other) ? 0 : double(greater(row.to(other), 0LL) + 1), other);
-                if (key < list.last() && other >> row.shift != city >> row.shift) list.offer(key);
+            for (int i = 0; i < rows; i++) {
+                int other = (i << sides) + arrives;
+                i64 length = first[by_column ? i * rows : i];
+                Key key = key_of(comes_first(city, other) ? 0 : double(greater(length, 0LL) + 1), other);
+                if (key < list.last() && i != own) list.offer(key);
             }
             store_candidates(graph, city, list);
         }
         sync();
     }
 
+    // Subtracts from each row, or from each column, its least length. That shortens all tours alike, and leaves more
+    // digits for the differences that matter. It suits only an asymmetric table.
+    DEVICE void reduce(bool columns) const {
+        for (int line = lane(); line < rows; line += LANES) {
+            i64 *first = lengths + (columns ? line : line * rows), least = ENDLESS;
+            const int step = columns ? rows : 1;
+            for (int i = 0; i < rows; i++) least = lesser(least, i == line ? ENDLESS : first[i * step]);
+            for (int i = 0; i < rows; i++) first[i * step] -= i == line ? 0 : least;
+        }
+        sync();
+    }
+
     // Scales the table by a power of two, which loses no digit of whole-number distances, and makes the coarse copy.
     DEVICE void rescale(bool whole) {
+        if (graph.metric == ASYMMETRIC) reduce(false), reduce(true);
         list_candidates([](int, int) { return false; });
         i64 typical = typical_spread(graph), longest = 1;
         for (int i = lane(); i < rows * rows; i += LANES) longest = greater(longest, lengths[i]);

@@ -41,5 +41,6 @@ DEVICE void ascend(const State& state, AscentScratch& scratch, int) {
     if (state.graph.metric == ASYMMETRIC)
         relax(Hungarian{table}, MOST_SCANS_PER_ROW * table.rows, state.batch.tree_tour);
     else
-        relax(OneTrees{table}, table.rows <= MOST_BRANCHING_CITIES ? MOST_TREE_STEPS / (table.rows * table.rows) : 0, state.batch.tree_tour);
+        relax(OneTrees{table}, table.rows <= MOST_BRANCHING_CITIES ? MOST_TREE_STEPS / (table.rows * table.rows) : 0,
+              state.batch.tree_tour);
 }

@@ -28,12 +28,13 @@ struct OneTrees {
     // Finds a minimum spanning tree of all cities but 0, by Prim's algorithm, and returns the sum of its costs. A lane
     // has up to SHARE cities. If that is FEW, a GPU keeps them in registers, and may read past the end of a row.
     template <int SHARE> DEVICE u32 grow_tree() const {
-        // By city: the cheapest edge into the tree, as its cost and then its far end; the city's own number, or all ones
-        // once it is in the tree; and its penalty.
+        // By city: the cheapest edge into the tree, as its cost and then its far end; the city's own number, or all
+        // ones once it is in the tree; and its penalty.
         u32 link[SHARE], tag[SHARE], penalty[SHARE], total = 0;
         const int count = SHARE == FEW ? FEW : (stride - lane() + LANES - 1) / LANES;
         for (int i = 0, city = lane(); i < count; i++, city += LANES)
-            link[i] = ~0u, tag[i] = city && city < cities ? city : ~0u, penalty[i] = city < cities ? pi[city] + LIFT : 0;
+            link[i] = ~0u, tag[i] = city && city < cities ? city : ~0u,
+            penalty[i] = city < cities ? pi[city] + LIFT : 0;
         for (int joined = 1, left = cities - 2; left; left--) {
             const int* row = table.coarse + joined * stride + lane();
             const u32 base = u32(pi[joined]) * TABLE_CITIES + joined;

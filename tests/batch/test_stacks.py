@@ -112,3 +112,16 @@ def test_a_long_instance_saves_its_tour_as_it_goes(lab):
     lab.call("points.npy", "--time", 600)
     (line,) = measured(lab, stack)
     assert line["length"] <= line["resumed_from"]
+
+
+def test_a_doubtful_matrix_fails_alone_and_names_the_option_that_settles_it(lab):
+    stack = np.random.default_rng(0).integers(1, 100, (12, 15, 15))
+    stack[7, 2, 3] = 0
+    np.save(lab.path / "distances.npy", stack)
+    assert "--zeros free" in lab.call("distances.npy", "--workers", 1, status=1)[1]
+    assert [line["instance"] for line in lab.lines() if line["status"] != "ok"] == [7]
+    lab.call("distances.npy", "--workers", 1, "--zeros", "free", "--seed", 1)
+    found = {line["instance"]: line["length"] for line in lab.lines() if "zeros" in line["options"]}
+    assert [found[row] for row in range(12)] == [
+        each.length for each in gpu_aco.solve_many(stack, zeros="free", seed=1)
+    ]
