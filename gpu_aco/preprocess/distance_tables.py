@@ -21,7 +21,7 @@ WIDEST_RANGE = 2 ** (LONGEST_BITS - CONSTANTS["SPARE_BITS"])
 # As a multiple of the median city's shortest edge. The table takes its precision from the candidates'
 # lengths, so penalties among them would round the ordinary edges away.
 LONGEST_CANDIDATE = 100
-SPARE_ROWS = 5 + 2 * 24  # after the coarse table: WORK_ROWS + SAVED_ROWS × MOST_LEVELS of coarse_table.cuh
+SPARE_ROWS = 6 + 2 * 24  # after the coarse table: WORK_ROWS + SAVED_ROWS × MOST_LEVELS of coarse_table.cuh
 
 
 def suit_tables(stack: Stack) -> NDArray[np.bool_]:

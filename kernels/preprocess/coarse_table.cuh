@@ -11,7 +11,7 @@ constexpr int DEAREST_BITS = 21, DEAREST = (1 << DEAREST_BITS) - 1;  // the long
 constexpr u32 TABLE_CITY_BITS = TABLE_CITIES - 1;
 
 // Rows of work space follow the coarse table's own. distance_tables.py allocates as many.
-constexpr int WORK_ROWS = 5;
+constexpr int WORK_ROWS = 6;
 constexpr int MOST_LEVELS = 24, SAVED_ROWS = 2;  // of branch and bound, and the rows that each level saves
 
 constexpr int MOST_CHANGES = 128;  // to the coarse table, that are yet to be undone

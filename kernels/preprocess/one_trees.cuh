@@ -20,36 +20,42 @@ struct OneTrees {
     CoarseTable& table;
     int cities = table.rows, stride = table.stride;
     int *pi = table.work_row(0), *last_excess = table.work_row(1), *degree = table.work_row(2);
-    int* parent = table.work_row(3);  // city 1 is the root. City 0 has its cheapest edge here, and city 1 the other
+    int* parent = table.work_row(5);  // city 1 is the root. City 0 has its cheapest edge here, and city 1 the other
     i64 bound = 0;
     i64 carried = 0;  // by which the required edges are longer than the table says
     int effort = 0;   // in 1-trees
 
-    // Finds a minimum spanning tree of all cities but 0, by Prim's algorithm, and returns the sum of its costs. A lane
-    // has up to SHARE cities. If that is FEW, a GPU keeps them in registers, and may read past the end of a row.
-    template <int SHARE> DEVICE u32 grow_tree() const {
+    // Finds a minimum spanning tree of all cities but 0, by Prim's algorithm, and returns the sum of its costs. If
+    // a lane has FEW cities, it keeps their state in registers, and may read past the end of a row.
+    template <bool HELD> DEVICE u32 grow_tree() const {
         // By city: the cheapest edge into the tree, as its cost and then its far end; the city's own number, or all
         // ones once it is in the tree; and its penalty.
-        u32 link[SHARE], tag[SHARE], penalty[SHARE], total = 0;
-        const int count = SHARE == FEW ? FEW : (stride - lane() + LANES - 1) / LANES;
-        for (int i = 0, city = lane(); i < count; i++, city += LANES)
-            link[i] = ~0u, tag[i] = city && city < cities ? city : ~0u,
-            penalty[i] = city < cities ? pi[city] + LIFT : 0;
+        int held[3][FEW];
+        u32* __restrict__ link = reinterpret_cast<u32*>(HELD ? held[0] : table.work_row(3) + lane());
+        u32* __restrict__ tag = reinterpret_cast<u32*>(HELD ? held[1] : table.work_row(4) + lane());
+        const int* penalty = HELD ? held[2] : pi + lane();
+        const int apart = HELD ? 1 : LANES, count = HELD ? FEW : (stride - lane() + LANES - 1) / LANES;
+        for (int i = 0, city = lane(); i < count; i++, city += LANES) {
+            link[i * apart] = ~0u, tag[i * apart] = city && city < cities ? city : ~0u;
+            if (HELD) held[2][i] = city < cities ? pi[city] : 0;
+        }
+        u32 total = 0;
         for (int joined = 1, left = cities - 2; left; left--) {
             const int* row = table.coarse + joined * stride + lane();
-            const u32 base = u32(pi[joined]) * TABLE_CITIES + joined;
+            const u32 base = u32(pi[joined] + LIFT) * TABLE_CITIES + joined;
             u32 least = ~0u;
             for (int i = 0; i < count; i++) {
-                tag[i] |= -u32(tag[i] == u32(joined));
-                u32 in_tree = u32(int(tag[i]) >> 31);
-                link[i] = lesser(link[i], ((row[i * LANES] + penalty[i]) * TABLE_CITIES + base) | in_tree);
-                least = lesser(least, (link[i] & ~TABLE_CITY_BITS) | tag[i]);
+                u32 own = tag[i * apart] | -u32(tag[i * apart] == u32(joined)), in_tree = u32(int(own) >> 31);
+                u32 edge = (u32(row[i * LANES]) + penalty[i * apart]) * TABLE_CITIES + base;
+                u32 cheapest = lesser(link[i * apart], edge | in_tree);
+                link[i * apart] = cheapest, tag[i * apart] = own;
+                least = lesser(least, (cheapest & ~TABLE_CITY_BITS) | own);
             }
             least = team_min(least), joined = least & TABLE_CITY_BITS, total += least / TABLE_CITIES;
         }
         for (int i = 0, city = lane(); i < count; i++, city += LANES) {
             if (city < 2 || city >= cities) continue;
-            int* at_parent = degree + (parent[city] = link[i] & TABLE_CITY_BITS);
+            int* at_parent = degree + (parent[city] = link[i * apart] & TABLE_CITY_BITS);
             LANES == 1 ? void(++*at_parent) : atomic_add(at_parent, 1);
         }
         return total;
@@ -62,7 +68,7 @@ struct OneTrees {
         for (int city = lane(); city < cities; city += LANES)
             degree[city] = 1 - (city == 1) + (city == 0), penalties += pi[city];
         sync();
-        u32 total = LANES > 1 && cities <= FEW * LANES ? grow_tree<FEW>() : grow_tree<TABLE_CITIES / LANES>();
+        u32 total = LANES > 1 && cities <= FEW * LANES ? grow_tree<true>() : grow_tree<false>();
         u32 first = ~0u, second = ~0u;
         for (int city = 1 + lane(); city < cities; city += LANES) {
             u32 edge = u32(table.coarse[city] + pi[city] + pi[0] + LIFT) * TABLE_CITIES + city;
