@@ -69,7 +69,7 @@ class BatchLauncher(Launcher):
     def narrow(self, active: NDArray[np.integer]) -> None:
         """Launches cover only these problems from now on. The arrays keep their slabs for all."""
         self._active, self.problems = active, len(active)
-        self._sent: NDArray[np.uint64] | None = None  # the common state at the last launch
+        self._sent: bytes | None = None  # the common state at the last launch
 
     def set_metric(self, metric: int) -> None:
         self._own["graph"]["metric"], self._sent = metric, None
@@ -94,13 +94,15 @@ class BatchLauncher(Launcher):
         return self.run(kernel, tours)
 
     def _states(self) -> Any:
-        """Few words change from one launch to the next, and only those are written."""
-        common = np.frombuffer(self.state, np.uint64).copy()
-        if self._sent is None:
-            self._words = self._own.view(np.uint64).reshape(len(self.sizes), -1)[self._active] + common
-            self._array = (STRUCTS["State"] * self.problems).from_buffer(self._words)
-        else:
-            changed = np.flatnonzero(common != self._sent)
-            self._words[:, changed] += (common - self._sent)[changed]
-        self._sent = common
+        """Returns the same object as before if no word has changed, so a GPU need not upload it again."""
+        if (now := bytes(self.state)) != self._sent:
+            common = np.frombuffer(now, np.uint64)
+            if self._sent is None:
+                self._words = self._own.view(np.uint64).reshape(len(self.sizes), -1)[self._active]
+                self._words += common
+            else:
+                steps = common - np.frombuffer(self._sent, np.uint64)
+                for word in np.flatnonzero(steps):  # only a few change from one launch to the next
+                    self._words[:, word] += steps[word]
+            self._sent, self._array = now, (STRUCTS["State"] * self.problems).from_buffer(self._words)
         return self._array
