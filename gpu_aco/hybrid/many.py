@@ -4,6 +4,7 @@ import itertools
 import math
 import time
 from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -124,6 +125,27 @@ class Populations(Population):
         return 0
 
 
+class _StoppingRule(NamedTuple):
+    """Ends a population before its last generation. `Batch::bound` in state.cuh has the two arrays."""
+
+    schedule: tuning.BatchSchedule
+    bounds: NDArray[Any]
+    spreads: NDArray[Any]  # 0 where the bound is no guide
+
+    def are_done(
+        self,
+        active: NDArray[np.integer],
+        lengths: NDArray[np.integer],
+        best: NDArray[np.integer],
+        waited: NDArray[np.integer],
+    ) -> NDArray[np.bool_]:
+        """`waited` counts the generations for which each population's `best` length has stood."""
+        agreeing, size = (lengths == best[:, None]).sum(axis=1), lengths.shape[1]
+        settled = (agreeing >= max(self.schedule.agreeing * size, 2)) & (waited >= self.schedule.patience)
+        close = tuning.BATCH_CLOSE * self.spreads[active] * agreeing / size * (1 + waited)
+        return np.asarray(settled | ((best - self.bounds[active] < close) & (agreeing > 1)))
+
+
 def search(
     batch: BatchLauncher,
     settings: Hybrid,
@@ -137,8 +159,12 @@ def search(
     `initial` has the tours to start from, if there are any, as `Populations.admit` takes them.
     """
     schedule = schedule_for(batch.cities)
-    if not (isinstance(batch.graph, DistanceTables) and "plane" in batch.graph.fields):
+    bounds, spreads = np.zeros((2, len(batch.sizes)))
+    if isinstance(batch.graph, DistanceTables) and "plane" in batch.graph.fields:
+        bounds, spreads = batch.read("bound").T
+    else:
         schedule = schedule._replace(
+            patience=tuning.BATCH_HARDER_PATIENCE,
             tours=tuning.BATCH_HARDER * schedule.tours,
             generations=math.sqrt(tuning.BATCH_HARDER) * schedule.generations,
         )
@@ -148,6 +174,7 @@ def search(
         batch.write("best_order", solved := batch.read("tree_tour"))
         active, records.best_seconds[:] = np.flatnonzero(solved[:, 1] == 0), records.seconds
     limit = math.inf if seconds is None else seconds
+    rule = None if iterations else _StoppingRule(schedule, bounds, spreads)
     for plan in _plans(schedule, batch.cities, settings, iterations) if len(active) else ():
         batch.narrow(active)
         populations.resize(plan.size)
@@ -155,8 +182,7 @@ def search(
         if initial:
             run_through(populations.admit(initial))
         before, initial = records.lengths.copy(), ()
-        quorum = math.inf if iterations else max(schedule.agreeing * plan.size, 2)
-        found, unfinished = _live(populations, plan, records, active, limit, quorum)
+        found, unfinished = _live(populations, plan, records, active, limit, rule)
         records.elite[active] = plan.size
         if iterations or seconds is None:
             records.stopped_by[active] = "iterations" if iterations else "converged"
@@ -177,12 +203,9 @@ def _live(
     records: Records,
     active: NDArray[np.integer],
     limit: float,
-    quorum: float,
+    rule: _StoppingRule | None,
 ) -> tuple[NDArray[np.integer], NDArray[np.integer]]:
-    """Returns the best length that each population found, and the problems that the time limit cut short.
-
-    A population is done early once a `quorum` of its tours have that length.
-    """
+    """Returns the best length that each population found, and the problems that the time limit cut short."""
     life = evolve(populations, plan, populations.crowding, lambda: max(limit - records.seconds, 0))
     stages, found = filter(None, life), np.full(len(records.lengths), _NONE_YET)
     waited = np.zeros(len(found), np.int64)  # generations since a population's best length fell
@@ -192,8 +215,9 @@ def _live(
         records.note(active, shortest)
         waited[active] = np.where(shortest < found[active], 0, waited[active] + 1)
         found[active] = np.minimum(found[active], shortest)
-        agreed = (lengths == found[active, None]).sum(axis=1) >= quorum
-        done = (agreed & (waited[active] >= tuning.BATCH_PATIENCE)) | (generation == plan.generations)
+        done = np.full(len(active), generation == plan.generations)
+        if rule:
+            done |= rule.are_done(active, lengths, found[active], waited[active])
         if done.any():
             populations.launcher.narrow(active := active[~done])
         if not len(active) or records.seconds >= limit:

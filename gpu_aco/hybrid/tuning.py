@@ -98,7 +98,10 @@ BATCH_GROWTH = 1.3  # from one population to the next, while there is time
 BATCH_AGREEING_POPULATIONS = (
     4  # that must find a problem's best length before it gives up the rest of its time
 )
-BATCH_PATIENCE = 2  # generations with no shorter tour, before a population whose tours agree is done
+# A tour near the Held-Karp bound is seldom improved on. So a population of points is done once its gap is
+# below this share of the typical spread, times the share of its tours that have the best length, times the
+# generations that have seen that length. At 50 cities, 0.1 saved a tenth of the time and doubled the error.
+BATCH_CLOSE = 0.08
 # Of the usual T. Edge entropy is weighted by length, and a table's penalties make short edges about 2.5 times
 # as long. At the usual T, populations took a third more time to reach the same lengths.
 TABLE_WARMTH = 0.4
@@ -108,17 +111,19 @@ class BatchSchedule(NamedTuple):
     tours: float
     generations: float  # at most
     agreeing: float  # the share of the tours that have the best length when a population is done
+    patience: float  # the generations with no shorter tour that must also have passed
     kicks: float  # per tour and generation
     bridges: float  # the most in a kick: the repair undoes a single one most easily on the smallest problems
 
 
 # Tuned on uniform points, for a mean length at or below that of one run of LKH. Other sizes interpolate.
 BATCH_SCHEDULES = {
-    19: BatchSchedule(tours=5, generations=8, agreeing=1, kicks=6, bridges=6),
-    54: BatchSchedule(tours=7, generations=9, agreeing=1, kicks=3, bridges=4),
-    108: BatchSchedule(tours=11, generations=12, agreeing=0.7, kicks=4, bridges=2),
-    431: BatchSchedule(tours=72, generations=28, agreeing=0.3, kicks=3, bridges=3),
-    861: BatchSchedule(tours=104, generations=36, agreeing=0.3, kicks=4, bridges=3),
+    19: BatchSchedule(tours=5, generations=8, agreeing=1, patience=6, kicks=6, bridges=6),
+    54: BatchSchedule(tours=5, generations=14, agreeing=1, patience=6, kicks=5, bridges=4),
+    108: BatchSchedule(tours=11, generations=12, agreeing=0.5, patience=2, kicks=4, bridges=2),
+    431: BatchSchedule(tours=72, generations=28, agreeing=0.3, patience=2, kicks=3, bridges=3),
+    861: BatchSchedule(tours=104, generations=36, agreeing=0.3, patience=2, kicks=4, bridges=3),
 }
 # Times the tours, for matrices and constrained problems. With 1, random matrices ended 0.1% longer.
 BATCH_HARDER = 2
+BATCH_HARDER_PATIENCE = 2  # they have no BATCH_CLOSE to stop the easy problems

@@ -29,7 +29,7 @@ from gpu_aco.solver.setup import Setup
 __all__ = ["MOST_CITIES", "improve", "shares_launches", "solve_many"]
 
 CITIES_PER_TEAM = 64  # in a batch, for each team that the device runs at once
-FEWEST_CITIES = 5000  # in a batch: Python's share of a launch is then small, and the arrays fit a CPU's cache
+FEWEST_CITIES = 3000  # in a batch: Python's share of a launch is then small, and the arrays fit a CPU's cache
 MOST_THREADS = 64  # that are each sure of a problem in a batch, since its set-up takes only one
 MOST_PROBLEMS = 65_535  # the rows of a CUDA grid
 

@@ -41,9 +41,9 @@ template <class Relaxation> DEVICE bool search_below(Relaxation& relaxation, i64
     }
 }
 
-// Writes a shortest tour, or leaves `order[1]` zero. The relaxation must be solved, and its saved rows end as they
-// were. With no tour to compare with, a search could lose itself in a poor branch. So it is first limited to tours just
-// above the bound, and is repeated with twice the margin until it finds one.
+// Writes a shortest tour, or leaves `order[1]` zero. The relaxation must be solved, and its bound and saved rows end as
+// they were. With no tour to compare with, a search could lose itself in a poor branch. So it is first limited to tours
+// just above the bound, and is repeated with twice the margin until it finds one.
 template <class Relaxation> DEVICE void branch_and_bound(Relaxation& relaxation, int budget, int* order) {
     CoarseTable& table = relaxation.table;
     const i64 root = relaxation.bound, carried = relaxation.carried;
@@ -52,7 +52,7 @@ template <class Relaxation> DEVICE void branch_and_bound(Relaxation& relaxation,
         i64 limit = root + margin;
         relaxation.solve(limit);
         bool ended = margin < DEAREST && search_below(relaxation, limit, budget, order);
-        table.undo_to(0), table.copy_saved_rows(0, true), relaxation.carried = carried;
+        table.undo_to(0), table.copy_saved_rows(0, true), relaxation.carried = carried, relaxation.bound = root;
         if (!ended && lane() == 0) order[1] = 0;
         if (!ended || limit < root + margin) return;
     }

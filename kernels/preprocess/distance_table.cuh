@@ -2,7 +2,7 @@
 // A relaxation gives each city a penalty, which is added to its edges. That ranks tours as before, but good tours use
 // more of each city's cheapest edges. If the relaxation or a short branch and bound finds a tour, that tour is a
 // shortest one, to the precision of the coarse table, and the problem needs no search.
-// Reads the points or the matrix. Writes that tour, or else the matrix and the candidates.
+// Reads the points or the matrix. Writes that tour, or else the matrix, the candidates and the bound.
 #pragma once
 #include "preprocess/hungarian.cuh"
 #include "preprocess/one_trees.cuh"
@@ -22,7 +22,8 @@ DEVICE void tabulate(const State& state, NoScratch&, int) {
             lengths[a * graph.cities + b] = lengths[b * graph.cities + a] = distance(graph, a, b);
 }
 
-template <class Relaxation> DEVICE void relax(Relaxation relaxation, int budget, int* order) {
+template <class Relaxation> DEVICE void relax(Relaxation relaxation, int budget, const Batch& batch) {
+    int* order = batch.tree_tour;
     relaxation.solve_root();
     if (!relaxation.table.saturated) {
         if (relaxation.is_tour())
@@ -31,7 +32,7 @@ template <class Relaxation> DEVICE void relax(Relaxation relaxation, int budget,
             branch_and_bound(relaxation, budget, order);
     }
     sync();
-    if (!order[1]) relaxation.apply();
+    if (!order[1]) relaxation.apply(batch);
 }
 
 // A kernel, a team for each problem.
@@ -39,8 +40,8 @@ DEVICE void ascend(const State& state, AscentScratch& scratch, int) {
     CoarseTable table(state, scratch);
     table.rescale(state.batch.whole);
     if (state.graph.metric == ASYMMETRIC)
-        relax(Hungarian{table}, MOST_SCANS_PER_ROW * table.rows, state.batch.tree_tour);
+        relax(Hungarian{table}, MOST_SCANS_PER_ROW * table.rows, state.batch);
     else
         relax(OneTrees{table}, table.rows <= MOST_BRANCHING_CITIES ? MOST_TREE_STEPS / (table.rows * table.rows) : 0,
-              state.batch.tree_tour);
+              state.batch);
 }

@@ -117,7 +117,7 @@ struct Hungarian {
 
     // Turns the table into reduced lengths, which are zero on the assignment, and adds a constant. Without one, the
     // population's edge entropy would give the best edges no weight.
-    DEVICE void apply() const {
+    DEVICE void apply(const Batch&) const {
         int* of_row = marks;
         sync();
         for (int column = lane(); column < rows; column += LANES)

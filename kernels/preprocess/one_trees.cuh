@@ -144,13 +144,18 @@ struct OneTrees {
     }
 
     // Adds the penalties to the table, with a constant that leaves no length negative. The tree's edges become
-    // candidates, since they lead out of clusters.
-    DEVICE void apply() const {
+    // candidates, since they lead out of clusters. Writes the bound as it stands in that table.
+    DEVICE void apply(const Batch& batch) const {
         sync();
         u32 deficit = 0;
+        int penalties = 0;
         for (int a = 1; a < cities; a++)
             for (int b = lane(); b < a; b += LANES) deficit = greater<int>(deficit, -(length(a, b) + pi[a] + pi[b]));
-        table.penalise(pi, pi, team_max(deficit));
+        for (int city = lane(); city < cities; city += LANES) penalties += pi[city];
+        i64 constant = team_max(deficit), added = 2 * i64(team_sum(penalties)) + cities * constant;
+        table.penalise(pi, pi, int(constant));
         table.list_candidates([&](int a, int b) { return has_edge(a, b); });
+        i64 spread = typical_spread(table.graph);
+        if (lane() == 0) batch.bound[0] = (bound + added) * (1LL << table.coarser), batch.bound[1] = spread;
     }
 };

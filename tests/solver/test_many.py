@@ -7,6 +7,8 @@ from gpu_aco import InputError, Problem, improve, load_set, solve, solve_many
 from gpu_aco.device.batch import BatchLauncher
 from gpu_aco.device.cpu import Cpu
 from gpu_aco.hybrid import many
+from gpu_aco.preprocess.distance_tables import DistanceTables
+from gpu_aco.problem.stack import Stack
 from tests.solver.optima import shortest_length
 
 POINTS = np.random.default_rng(0).random((120, 13, 2))  # just too large to be solved exactly
@@ -77,6 +79,18 @@ def test_each_problem_stops_when_it_is_done(launches):
     assert min(generations) < max(generations)
     assert sum(problems for kernel, problems in launches if kernel == "keep_best") == sum(generations) + 20
     assert {result.stopped_by for result in results} == {"converged"}
+
+
+def test_the_bound_that_stops_a_search_is_just_below_its_tours():
+    stack = Stack(np.arange(len(LARGER)), LARGER, Problem.from_points(LARGER[0]))
+    batch = BatchLauncher(Cpu(1), [DistanceTables(stack)], 0)
+    searched, (bounds, spreads) = batch.read("tree_tour")[:, 1] == 0, batch.read("bound").T
+    tours = np.array([each.tour for each in solve_many(LARGER, seed=1)])
+    lengths = batch.read("matrix")[np.arange(len(LARGER))[:, None], tours, np.roll(tours, 1, axis=1)].sum(
+        axis=1
+    )
+    gaps = (lengths - bounds)[searched] / spreads[searched]
+    assert gaps.min() >= 0 and 0.1 < np.median(gaps) < 0.6
 
 
 def test_problems_of_any_kind_and_size_keep_their_order():

@@ -20,7 +20,7 @@ from gpu_aco.formats.reading import parse
 from gpu_aco.formats.tsplib.numbers import Section
 from gpu_aco.problem import Metric, Problem, metrics
 from gpu_aco.problem.metrics import Floats
-from gpu_aco.problem.rounding import MIN_SPACING
+from gpu_aco.problem.rounding import MIN_SPACING, STRIP
 from gpu_aco.problem.stack import surely_usable
 
 FEWEST_FILES = 4  # with one header; fewer are read sooner one by one
@@ -91,8 +91,12 @@ def _problems(
 def _by_rounding(metric: Metric, points: Floats) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     """The problems whose geometry surely survives rounding, and those whose geometry surely does not."""
     whole = (points == np.rint(points)).all(axis=(1, 2))
-    crowded = np.zeros(len(points), np.int64)  # the number of cities with another place too near
-    for city in range(0 if whole.all() else points.shape[1]):
-        distances = metrics.unrounded(metric, points, points[:, city, None])
+    survives = whole | (np.diff(np.sort(points[..., 0])) >= STRIP * MIN_SPACING).all(axis=1)
+    others, erased = points[~survives], np.zeros(len(points), bool)
+    crowded = np.zeros(len(others), np.int64)  # the number of cities with another place too near
+    for city in range(points.shape[1] if len(others) else 0):
+        distances = metrics.unrounded(metric, others, others[:, city, None])
         crowded += ((distances > 0) & (distances < MIN_SPACING)).any(axis=1)
-    return whole | (crowded == 0), ~whole & (crowded == points.shape[1])
+    erased[~survives] = crowded == points.shape[1]
+    survives[~survives] = crowded == 0
+    return survives, erased
