@@ -118,7 +118,7 @@ class BatchSchedule(NamedTuple):
 
 # Tuned on uniform points, for a mean length at or below that of one run of LKH. Other sizes interpolate.
 BATCH_SCHEDULES = {
-    19: BatchSchedule(tours=5, generations=8, agreeing=1, patience=6, kicks=6, bridges=6),
+    19: BatchSchedule(tours=5, generations=8, agreeing=1, patience=2, kicks=6, bridges=6),
     54: BatchSchedule(tours=5, generations=14, agreeing=1, patience=6, kicks=5, bridges=4),
     108: BatchSchedule(tours=11, generations=12, agreeing=0.5, patience=2, kicks=4, bridges=2),
     431: BatchSchedule(tours=72, generations=28, agreeing=0.3, patience=2, kicks=3, bridges=3),
