@@ -226,7 +226,6 @@ struct Batch {
     // (coarse_table.cuh); null if there is no table.
     int* coarse;
     int* tree_tour;    // [cities]: a shortest tour that the set-up found, from city 0; its second entry is 0 if none
-    i64* bound;        // [2]: for a symmetric table, a lower bound on its tours' lengths, and its typical spread
     int kicks;         // of iterated local search, per tour and generation
     int bridges;       // the most double bridges in one kick
     int* trials;       // [count][TRIAL_ARRAYS][cities]

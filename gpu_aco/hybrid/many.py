@@ -126,7 +126,7 @@ class Populations(Population):
 
 
 class _StoppingRule(NamedTuple):
-    """Ends a population before its last generation. `Batch::bound` in state.cuh has the two arrays."""
+    """Ends a population before its last generation. The arrays are from one_trees.cuh."""
 
     schedule: tuning.BatchSchedule
     bounds: NDArray[Any]
@@ -161,7 +161,7 @@ def search(
     schedule = schedule_for(batch.cities)
     bounds, spreads = np.zeros((2, len(batch.sizes)))
     if isinstance(batch.graph, DistanceTables) and "plane" in batch.graph.fields:
-        bounds, spreads = batch.read("bound").T
+        bounds, spreads = batch.read("best_length").T  # as the set-up left it
     else:
         schedule = schedule._replace(
             patience=tuning.BATCH_HARDER_PATIENCE,

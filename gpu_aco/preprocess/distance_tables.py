@@ -103,7 +103,9 @@ class DistanceTables(Graph):
         state.batch.whole = self._whole
         launcher.allocate(state.graph, near=(cities, NEAR), near_length=(cities, NEAR))
         rows = cities // (2 - self._symmetric)
-        launcher.allocate(state.batch, coarse=(rows + SPARE_ROWS, rows + 7), tree_tour=(cities,), bound=(2,))
+        launcher.allocate(
+            state.batch, coarse=(rows + SPARE_ROWS, rows + 7), tree_tour=(cities,), best_length=(2,)
+        )
         launcher.launch("ascend", 1)
         if "preferred" in self.fields:
             launcher.launch("measure_candidates", launcher.blocks)

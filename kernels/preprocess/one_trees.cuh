@@ -144,7 +144,8 @@ struct OneTrees {
     }
 
     // Adds the penalties to the table, with a constant that leaves no length negative. The tree's edges become
-    // candidates, since they lead out of clusters. Writes the bound as it stands in that table.
+    // candidates, since they lead out of clusters. No tour exists yet, so `best_length` takes the lower bound
+    // as it stands in that table, followed by the table's typical spread.
     DEVICE void apply(const Batch& batch) const {
         sync();
         u32 deficit = 0;
@@ -156,6 +157,6 @@ struct OneTrees {
         table.penalise(pi, pi, int(constant));
         table.list_candidates([&](int a, int b) { return has_edge(a, b); });
         i64 spread = typical_spread(table.graph);
-        if (lane() == 0) batch.bound[0] = (bound + added) * (1LL << table.coarser), batch.bound[1] = spread;
+        if (lane() == 0) batch.best_length[0] = (bound + added) * (1LL << table.coarser), batch.best_length[1] = spread;
     }
 };

@@ -84,7 +84,7 @@ def test_each_problem_stops_when_it_is_done(launches):
 def test_the_bound_that_stops_a_search_is_just_below_its_tours():
     stack = Stack(np.arange(len(LARGER)), LARGER, Problem.from_points(LARGER[0]))
     batch = BatchLauncher(Cpu(1), [DistanceTables(stack)], 0)
-    searched, (bounds, spreads) = batch.read("tree_tour")[:, 1] == 0, batch.read("bound").T
+    searched, (bounds, spreads) = batch.read("tree_tour")[:, 1] == 0, batch.read("best_length").T
     tours = np.array([each.tour for each in solve_many(LARGER, seed=1)])
     lengths = batch.read("matrix")[np.arange(len(LARGER))[:, None], tours, np.roll(tours, 1, axis=1)].sum(
         axis=1
