@@ -19,9 +19,9 @@ MAX_CHUNK_BYTES = 32 << 20  # a chunk travels as one message
 # An instance with this time limit or this many cities is worth checkpoints, so it runs alone.
 LONG_SECONDS, LONG_CITIES = 5.0, 5000
 
-# A file's number of cities is not known until a worker reads it, so its size decides. This size holds 1,000
-# points at full precision. A worker hands back any file that turns out to have more cities.
-SMALL_FILE_BYTES = 64 << 10
+# A file's number of cities is not known until a worker reads it, so its size decides. This size holds a
+# matrix of 100 cities at full precision. A worker hands back any file that has more than 1,000 cities.
+SMALL_FILE_BYTES = 256 << 10
 # With fewer small files there is little time to save, so each gets the very search that `solve` would run.
 MANY_FILES = 100
 # A chunk saves no checkpoint and cannot be stopped. This many generations take seconds at 1,000 cities.
