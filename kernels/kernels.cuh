@@ -10,6 +10,7 @@
 #include "classic/construct.cuh"
 #include "classic/improve.cuh"
 #include "classic/pheromone.cuh"
+#include "hybrid/combine.cuh"
 #include "hybrid/commit.cuh"
 #include "hybrid/crossover.cuh"
 #include "hybrid/iterated_search.cuh"
@@ -75,6 +76,8 @@
     KERNEL(iterate_search, IteratedScratch)      \
     KERNEL(relink_tours, NoScratch)              \
     KERNEL(keep_best, NoScratch)                 \
+    KERNEL(find_conflicts, NoScratch)            \
+    KERNEL(combine, CombineScratch)              \
     KERNEL(commit, NoScratch)                    \
     KERNEL(walk_sublists, NoScratch)             \
     KERNEL(rank_sublists, NoScratch)             \

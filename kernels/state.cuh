@@ -185,6 +185,7 @@ struct Population {
     int stretch;
     int crossovers;           // teams of crossover per tour and generation
     int perturbers;           // perturbation ants per tour and generation
+    int ants;                 // the outboxes per tour that `combine` reads
     int kicks;                // double-bridge kicks per perturbation ant
     int searches;             // local searches with no kick, per perturbation ant
     int focused;              // the length of `focus`, or 0 if perturbation ants may start anywhere
@@ -200,8 +201,9 @@ struct Population {
     int* usage;               // [cities × (NEAR + SPARE_COUNTS)]: the pheromone f: how many tours use an edge
     const int* entropy_cost;  // [count + 1]: by f, what one more tour on a unit edge adds to C (population.cuh)
     u32* failures;            // [count][crossovers][REMEMBERED]: hashes of AB-cycles that failed
-    int* edits;               // [count][crossovers + perturbers][EDIT_WORDS]: each team's outbox
-    int* edit_words;          // [count][crossovers + perturbers]: the words in use in each outbox
+    int* edits;               // [ants + 1][count][EDIT_WORDS]: each team's outbox
+    int* edit_words;          // [ants + 1][count]: the words in use in each outbox
+    int* conflicts;           // [ants][count]: the worst conflict in each outbox
     u64* tallies;             // [count][TALLIES]
 };
 
@@ -230,7 +232,7 @@ struct Batch {
     int bridges;       // the most double bridges in one kick
     int* trials;       // [count][TRIAL_ARRAYS][cities]
     int* best_order;   // [cities]: the shortest tour so far
-    i64* best_length;  // [1]
+    i64* best_length;  // [2]: its length; before the search, the set-up's lower bound and typical spread
 };
 
 struct State {

@@ -18,8 +18,8 @@ constexpr int MOST_LEAVES = 64;
 // q0, the chance that an ant takes the nearest unvisited candidate, out of 2^24. At 1 the tours were too much alike,
 // and 0.6 cost the local search a third more for no gain.
 constexpr u32 START_EXPLOITS_BELOW = u32(0.9 * (1 << 24));
-// The same for an ant that follows a guide. 0.9 did worse, and 0.97 alike.
-constexpr u32 GUIDED_EXPLOITS_BELOW = u32(0.99 * (1 << 24));
+// The same for an ant that follows a guide. With 0.97, random matrices ended half as far again from the optimum.
+constexpr u32 GUIDED_EXPLOITS_BELOW = u32(0.997 * (1 << 24));
 // The most batches of cities that a region's local search takes in one launch, which bounds the launch's time. An
 // ordinary region needs about 800.
 constexpr int MOST_BATCHES = 1200;
@@ -43,6 +43,9 @@ constexpr int EFFORT_PER_CITY = 8, EFFORT_PER_CUT = 8;
 // AB-cycle that saves a long edge leaves large subtours, whose cheapest merge may be far from the cut. A fixed reach of
 // 20, 100 or 1,000 gave longer tours on circuits.
 constexpr double REACH_PER_EDGE = 80, LEAST_REACH = 60;  // per mean edge length of gain; and the minimum
+// The search first goes only this far, and a merge that it finds lowers what there is to gain. In space that is nearly
+// always enough. Values from 3 to 16 did alike.
+constexpr int FIRST_REACH = 16;
 constexpr int MOST_REACH = 1500;  // summed over a subtour's pieces, since a GPU waits for the longest search
 constexpr int MERGE_BREADTH = 8;  // candidates tried per city; 5 did no better
 
@@ -65,6 +68,10 @@ constexpr float UNTRODDEN = 0.05f;
 // Among edits that move fewer cities than this, the greater gain has priority. With 16, tours ended a tenth further
 // from the optimum.
 constexpr int SMALL_MOVE = 4096;
+
+// The most cuts of an edit that is combined from conflicting ones, and those of them that are kept for merging. That
+// holds a generation's conflicts among 100,000 points in space.
+constexpr int COMBINED_CUTS = 672, MERGING_CUTS = 64;
 
 // Iterated local search, on the smallest problems of a batch
 

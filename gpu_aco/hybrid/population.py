@@ -54,7 +54,7 @@ class Population:
     def _bytes(self, size: int) -> int:
         """The memory of the tours, their ants and the pheromone."""
         outbox = 4 * (CONSTANTS["EDIT_WORDS"] + CONSTANTS["REMEMBERED"])
-        tour = BYTES_PER_CITY * self.cities + outbox * max(sum(self._ants(size)), self.stretches)
+        tour = BYTES_PER_CITY * self.cities + outbox * self._outboxes(size)
         return size * tour + 4 * (NEAR + CONSTANTS["SPARE_COUNTS"]) * self.cities
 
     def resize(self, size: int, focus: Cities | None = None) -> None:
@@ -85,10 +85,10 @@ class Population:
             population, entropy_cost=np.rint((growth - growth[size - 1]) * ENTROPY_UNIT).astype(np.int32)
         )
         by_city, by_leaf = (size, self.cities), (size, launcher.leaves)
-        ants = size, max(self._crossovers + self._perturbers, self.stretches)
+        ants = size, self._outboxes(size)
         launcher.allocate(state.tours, order=by_city, position=by_city, visited=by_leaf)
         launcher.allocate(population, links=by_city, tallies=(size, CONSTANTS["TALLIES"]))
-        launcher.allocate(population, edit_words=ants, edits=(*ants, CONSTANTS["EDIT_WORDS"]))
+        launcher.allocate(population, edit_words=ants, conflicts=ants, edits=(*ants, CONSTANTS["EDIT_WORDS"]))
         launcher.allocate(population, failures=(size, self._crossovers, CONSTANTS["REMEMBERED"]))
         launcher.allocate(commits, edited=(size,), marks=by_leaf, claims=by_city)
         launcher.allocate(commits, block_claims=(size, commits.blocks), sublists=(size, 4 * commits.blocks))
@@ -222,6 +222,11 @@ class Population:
     def _commit(self, ants: int) -> None:
         """The run cannot stop meanwhile, since the tours are not whole."""
         self._committing = True
+        if self.cities > tuning.COMBINING_ABOVE:
+            self.launcher.state.population.ants = ants
+            self.launcher.launch("find_conflicts", self.size * ants)
+            self.launcher.launch("combine", self.size)
+            ants += 1
         self.launcher.launch("commit", self.size * ants)
         self._relist()
         self._committing = False
@@ -259,6 +264,10 @@ class Population:
             * (self.settings.local_search != "none")
         )
         return share * (self._foci or self.cities / 1000)
+
+    def _outboxes(self, size: int) -> int:
+        """For one tour: one for each ant, and one for their combined edit."""
+        return max(sum(self._ants(size)), self.stretches) + (self.cities > tuning.COMBINING_ABOVE)
 
     def _ants(self, size: int) -> tuple[int, int]:
         """One tour's teams in crossover, and its perturbation ants. One kick per ant keeps a launch short."""

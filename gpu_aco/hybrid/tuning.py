@@ -10,10 +10,9 @@ from typing import NamedTuple
 
 # P tours live for about 13·√P generations. With 9, the same work ended an eighth further from the optimum.
 GENERATIONS_PER_SQRT_POPULATION = 13
-# In space and on matrices a population needs this many times the generations. With 1, points in a cube ended
-# five times as far from the optimum, and 3 did like 2.
-SLOWER_OFF_THE_PLANE = 2
-MANY_FIXED = 0.1  # edges per city. So many, as in a plotter's strokes, make the plane as slow as space
+# On a matrix a generation costs more beside a start, so the schedule counts this many times the generations.
+# With 1, roads ended half as far again from the optimum.
+SLOWER_ON_MATRICES = 2
 BUILDING_GENERATIONS = 20  # building a tour costs about as much as this many generations on it
 LONGEST_LIFE = 3  # times its natural generations that a population may take when the budget has them to spare
 FEWEST_TOURS = 4  # below this, kicks on the best tour alone do better
@@ -59,6 +58,7 @@ LONE_KICKS = 8  # times the usual number of kicks, for a tour that has no donor
 # The most 3-opt moves in one chain. On points, from 3 to 8 gained about what the time cost. With node
 # penalties few moves have any gain, so long chains are cheap, and they halved the gap on random matrices.
 CHAIN_MOVES, PENALISED_CHAIN_MOVES = 6, 30
+COMBINING_ABOVE = 1000  # cities; a smaller tour has few edits per generation, so few conflict
 # Long stretches cost a tenth less per city, but only problems this large have enough of them to fill a GPU.
 LONG_STRETCHES_FROM = 500_000
 

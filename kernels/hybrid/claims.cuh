@@ -53,6 +53,12 @@ struct Claims {
         }
         return false;
     }
+
+    // The same, for a range that may begin before position 0, and so at the end of the tour.
+    DEVICE bool outranked_around(int at, int end, u64 priority) const {
+        return outranked(greater(at, 0), end, priority) ||
+               (at < 0 && outranked(at + cities, cities + lesser(end, 0), priority));
+    }
 };
 
 // The tour and the block of positions that a team works on.

@@ -20,7 +20,7 @@ struct CrossoverScratch {
     int batch[32];              // the owners that are being evaluated
     union {
         u32 unwalked[STRETCH_WORDS];
-        MergeScratch merge;
+        MergeScratch<MOST_CUTS> merge;
     };
 };
 
@@ -55,18 +55,6 @@ struct Crossover {
         return change.of_team();
     }
 
-    // Offers the cycles in the edit if their subtours can be merged within the budget.
-    DEVICE bool merge(Subtours& subtours, i64 budget) {
-        if (subtours.labelled > MOST_CUTS / 2) return outbox.outgrown++, false;
-        while (subtours.left > 1) {
-            if (subtours.cuts + 2 > MOST_CUTS) return outbox.outgrown++, false;
-            i64 cost = subtours.merge(subtours.smallest(), budget);
-            if (cost >= budget) return false;
-            budget -= cost;
-        }
-        return outbox.offer(scratch.edit, subtours.cuts);
-    }
-
     // Closes each cycle in the edit on itself, undoing any merging.
     DEVICE void close_cycles(int cycles) {
         sync();
@@ -80,13 +68,16 @@ struct Crossover {
         for (int cycles = 1;; cycles++) {
             if (lane() == 0) scratch.ends[cycles - 1] = u16(cuts);
             close_cycles(cycles);
-            Subtours subtours = {state, tour, scratch.edit, scratch.merge, cuts, state.tours.length[outbox.tour]};
+            Subtours<MOST_CUTS> subtours = {state,         tour, scratch.edit,
+                                            scratch.merge, cuts, state.tours.length[outbox.tour]};
             subtours.label();
-            Subtours::Exit exit = {-1, -1};
+            Subtours<MOST_CUTS>::Exit exit = {-1, -1};
             if (subtours.left > 1 && cycles <= lesser(state.population.extra_cycles, MOST_CYCLES - 1) &&
                 has_effort_left())
                 exit = subtours.find_exit(subtours.smallest(), parents.own, parents.donor, parents.salt * cycles);
-            bool offered = change.allowance(state) > 0 && merge(subtours, change.allowance(state));
+            bool offered = change.allowance(state) > 0 &&
+                           subtours.merge_all(change.allowance(state), outbox.outgrown) &&
+                           outbox.offer(scratch.edit, subtours.cuts);
             effort += subtours.searched + EFFORT_PER_CUT * cuts;
             if (offered || exit.from < 0) return offered;
             int edges = append_cycle(exit.to, parents.turn(parents.donor, parents.own, exit.from, exit.to), cuts);

@@ -10,18 +10,25 @@
 #include "common/edit.cuh"
 #include "hybrid/claims.cuh"
 
+// A proposal is crossed if another has a cut in a piece that it moves, and outranked if that one has priority.
+enum Conflict : u16 { NO_CONFLICT, CROSSED, OUTRANKED };
+
 // A proposal as it is stored. Its cuts follow it, in the order of the tour.
 struct Proposal {
-    int cuts;
-    u32 merit;  // the high bits grow with the number of cities moved, and the low bits with the gain
+    u16 cuts;
+    Conflict conflict;  // set by `find_conflicts`
+    u32 merit;          // the high bits grow with the number of cities moved, and the low bits with the gain
 
     struct Cut {
-        int at;         // the position after the cut; negated if the piece before it is moved
-        int gained[2];  // the new neighbours of the cities before and after the cut
+        int at;       // the position after the cut; negated if the piece before it is moved
+        int mate[2];  // the ends that the cities before and after the cut are joined to; cut r has 2r and 2r + 1
     };
 
-    DEVICE static int words(int cuts) { return 2 + 3 * cuts; }
+    DEVICE static constexpr int words(int cuts) { return 2 + 3 * cuts; }
     DEVICE Cut* cut() { return reinterpret_cast<Cut*>(this + 1); }
+
+    DEVICE int mate(int end) { return cut()[end / 2].mate[end % 2]; }
+    DEVICE i64 gain() const { return i64(same_bits<float>(merit << 17 >> 1)); }  // to about two digits
 
     // The low bits are the proposal's address, so that no two priorities are equal.
     DEVICE u64 priority(const State& state) const {
@@ -42,9 +49,16 @@ struct Outbox {
         return reinterpret_cast<Proposal*>(state.population.edits + i64(index) * EDIT_WORDS + word);
     }
 
+    // Of an outbox that has been closed.
+    template <class Visit> DEVICE void each_proposal(Visit visit) const {
+        for (int read = 0, end = state.population.edit_words[index]; read < end;
+             read += Proposal::words(at(read)->cuts))
+            visit(at(read));
+    }
+
     // Stores the edit if it passes the acceptance rule (`Change`), and returns whether it did. The edit must have been
-    // arranged, and must leave a single tour.
-    template <int ROOM> DEVICE bool offer(EditOf<ROOM>& edit, int cuts) {
+    // arranged, and must leave a single tour. One that is `combined` from others outranks them all.
+    template <int ROOM> DEVICE bool offer(EditOf<ROOM>& edit, int cuts, bool combined = false) {
         Change change;
         edit.each_edge(cuts, [&](int a, int b, int sign) { change.add(state, tour, a, b, sign); });
         i64 gain = change.of_team().allowance(state);
@@ -53,13 +67,14 @@ struct Outbox {
 
         Proposal* proposal = at(words);
         for (int r = lane(); r < cuts; r += LANES) {
-            auto gained = [&](int side) { return edit.city[edit.mate[edit.end_of[side]]]; };
-            proposal->cut()[r] = {-edit.cut[r], {gained(2 * r + 1), gained(r + 1 < cuts ? 2 * r + 2 : 0)}};
+            // A cut's ends are the tail of one piece and the head of the next, so an end is a side less 1.
+            auto mate = [&](int side) { return (edit.across(side) ? edit.across(side) : 2 * cuts) - 1; };
+            proposal->cut()[r] = {-edit.cut[r], {mate(2 * r + 1), mate(r + 1 < cuts ? 2 * r + 2 : 0)}};
         }
         sync();
         if (lane() == 0) {
-            u32 size = highest_bit(choose_staying(edit, cuts, proposal->cut()) / SMALL_MOVE + 1);
-            *proposal = {cuts, size << 15 | same_bits<u32>(float(gain)) >> 16};
+            u32 size = combined ? 32 : highest_bit(choose_staying(edit, cuts, proposal->cut()) / SMALL_MOVE + 1);
+            *proposal = {u16(cuts), NO_CONFLICT, size << 15 | same_bits<u32>(float(gain)) >> 16};
         }
         sync();
         Claims claims(state, tour);

@@ -7,17 +7,17 @@
 #include "common/edit.cuh"
 #include "hybrid/population.cuh"
 
-struct MergeScratch {
+template <int ROOM> struct MergeScratch {
     static constexpr int ENOUGH = 32;  // listed edges that give every lane one to weigh
-    int sizes[MOST_CUTS / 2];          // of the subtours, by label; the largest int for one that has been merged
+    int sizes[ROOM / 2];               // of the subtours, by label; the largest int for one that has been merged
     u32 edges[ENOUGH + LANES * MERGE_BREADTH];  // MERGE_BREADTH × the first city's position + the other's rank
 };
 
-struct Subtours {
+template <int ROOM> struct Subtours {
     const State& state;
     const ArrayTour& tour;
-    Edit& edit;
-    MergeScratch& scratch;
+    EditOf<ROOM>& edit;
+    MergeScratch<ROOM>& scratch;
     int cuts;
     i64 tour_length;
     int searched = 0;            // the cities that `merge` has searched
@@ -40,9 +40,16 @@ struct Subtours {
     DEVICE int head_at(int piece) const { return edit.head_at(tour.cities, cuts, piece); }
     DEVICE int size(int piece) const { return edit.size(tour.cities, cuts, piece); }
 
-    // Labels each piece with its subtour. Beyond MOST_CUTS / 2 subtours, the edit would have no room to merge them.
+    // Labels each piece with its subtour. Beyond ROOM / 2 subtours, the edit would have no room to merge them.
     DEVICE void label() {
         edit.arrange(tour, cuts);
+        relabel();
+    }
+
+    // The same, for an edit whose cuts have not changed since.
+    DEVICE void relabel() {
+        sync();
+        labelled = 0;
         for (int piece = lane(); piece < cuts; piece += LANES) labels()[piece] = -1;
         sync();
         if (lane() == 0)
@@ -54,7 +61,7 @@ struct Subtours {
                     cities += size(side / 2);
                     side = edit.across(side ^ 1);
                 } while (side != 2 * first);
-                if (labelled < MOST_CUTS / 2) scratch.sizes[labelled] = cities;
+                if (labelled < ROOM / 2) scratch.sizes[labelled] = cities;
                 labelled++;
             }
         sync();
@@ -63,7 +70,7 @@ struct Subtours {
 
     DEVICE int smallest() const {
         int best = 0;
-        for (int i = lane(); i < lesser(labelled, MOST_CUTS / 2); i += LANES)
+        for (int i = lane(); i < lesser(labelled, ROOM / 2); i += LANES)
             best = scratch.sizes[i] < scratch.sizes[best] ? i : best;
         return broadcast(best, cheapest_lane(scratch.sizes[best], best));
     }
@@ -161,34 +168,41 @@ struct Subtours {
     // Merges the subtour with another for less than `budget`. Returns the cost, or `budget` if it cannot.
     DEVICE i64 merge(int subtour, i64 budget) {
         Exchange best = {budget, 0, 0, 0, {}, {}};
-        double edges = double(budget) * tour.cities / double(tour_length + 1);
         int pieces = 0, listed = 0;
         for (int piece = lane(); piece < cuts; piece += LANES) pieces += labels()[piece] == subtour;
-        int reach =
-            int(lesser<double>(greater(REACH_PER_EDGE * edges, LEAST_REACH), MOST_REACH / team_sum(pieces) + 1));
-        int slack = int(lesser<i64>(budget, SATURATED));
+        int most = MOST_REACH / team_sum(pieces) + 1;
         auto weigh_listed = [&] {
             sync();
             for (int i = lane(); i < listed; i += LANES) weigh(scratch.edges[i], subtour, best);
             sync();
             listed = 0;
         };
-        each_of(
-            cuts, [&](int piece) { return labels()[piece] == subtour; },
-            [&](int piece) {
-                int head = tour.wrap(head_at(piece)), span = size(piece), count = lesser(span, 2 * reach);
-                searched += count + 32;  // a warp spends no less on a short piece
-                for (int base = 0; base < count; base += LANES) {
-                    int i = base + lane(), at = tour.wrap(head + (i < reach ? i : i + span - count));
-                    u32 ranks = i < count ? promising_ranks(at, head, span, (i == 0) | (i == count - 1), slack) : 0;
-                    int end = listed + prefix_sum(count_bits(ranks));
-                    for (int slot = end; ranks; ranks &= ranks - 1)
-                        scratch.edges[--slot] = u32(at) * MERGE_BREADTH + lowest_bit(ranks);
-                    listed = broadcast(end, LANES - 1);
-                    if (listed >= MergeScratch::ENOUGH) weigh_listed();
-                }
-            });
-        weigh_listed();
+        // The search widens from the cuts, for as long as there is enough to gain.
+        for (int reached = 0, stage = FIRST_REACH;; stage *= 4) {
+            i64 cheapest = broadcast(best.cost, cheapest_lane(best.cost, 0));
+            double edges = double(cheapest) * tour.cities / double(tour_length + 1);
+            double worth = greater(REACH_PER_EDGE * edges, cheapest < budget ? 0 : LEAST_REACH);
+            int reach = int(lesser<double>(worth, lesser(most, stage)));
+            if (reach <= reached) break;
+            int slack = int(greater<i64>(lesser<i64>(cheapest, SATURATED), 0));
+            each_of(
+                cuts, [&](int piece) { return labels()[piece] == subtour && size(piece) > 2 * reached; },
+                [&](int piece) {
+                    int head = tour.wrap(head_at(piece)), span = size(piece), count = lesser(span, 2 * reach);
+                    searched += count - 2 * reached + 32;  // a warp spends no less on a short piece
+                    for (int base = 2 * reached; base < count; base += LANES) {
+                        int i = base + lane(), at = tour.wrap(head + (i % 2 ? span - 1 - i / 2 : i / 2));
+                        u32 ranks = i < count ? promising_ranks(at, head, span, i < 2, slack) : 0;
+                        int end = listed + prefix_sum(count_bits(ranks));
+                        for (int slot = end; ranks; ranks &= ranks - 1)
+                            scratch.edges[--slot] = u32(at) * MERGE_BREADTH + lowest_bit(ranks);
+                        listed = broadcast(end, LANES - 1);
+                        if (listed >= MergeScratch<ROOM>::ENOUGH) weigh_listed();
+                    }
+                });
+            weigh_listed();
+            reached = reach;
+        }
         if (!ballot(best.cost < budget)) return budget;
 
         int winner = cheapest_lane(best.cost, best.listed);
@@ -207,5 +221,17 @@ struct Subtours {
         sync();
         left--;
         return won(best.cost);
+    }
+
+    // Returns whether all the subtours could be merged within the budget. Counts an edit that had no room for that.
+    DEVICE bool merge_all(i64 budget, int& outgrown) {
+        if (labelled > ROOM / 2) return outgrown++, false;
+        while (left > 1) {
+            if (cuts + 2 > ROOM) return outgrown++, false;
+            i64 cost = merge(smallest(), budget);
+            if (cost >= budget) return false;
+            budget -= cost;
+        }
+        return true;
     }
 };
