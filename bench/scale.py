@@ -20,7 +20,16 @@ STEPS = {
     "Starting tours": ("build_region", "improve_region", "link_region", "join_regions", "mend"),
     "Crossover": ("crossover",),
     "Perturbation": ("perturb",),
-    "Commit": ("count_edges", "find_conflicts", "combine", "commit", "walk_sublists", "rank_sublists", "write_positions", "write_order"),
+    "Commit": (
+        "count_edges",
+        "find_conflicts",
+        "combine",
+        "commit",
+        "walk_sublists",
+        "rank_sublists",
+        "write_positions",
+        "write_order",
+    ),
 }
 HEADER = "Points", "Cities", "First tour", *STEPS, "In all", "Bytes"
 

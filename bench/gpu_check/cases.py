@@ -104,6 +104,7 @@ def small_cases() -> list[Case]:
     cases.append(case("hybrid", "EUC_2D", 600, iterations=8, tag="crossover-alone", scouts=0))
     cases += [_batch(), _batch("fractional", 7), _batch("tied-matrix", 36), _batch("duplicates", 20)]
     cases += [_batch("fixed", 40), _batch("asymmetric", 40), _batch("fractional", 26), _one_way_batch()]
+    cases += [case("hybrid", shape, 1100, tag="combined", scouts=5) for shape in ("EUC_3D", "fixed")]
     cases.append(case("hybrid", "EUC_2D", 150, tag="lone", elite=1))
     cases += [_by_regions(shape, 700) for shape in ("clusters", "GEO", "open", "fixed")]
     cases += [_bounded(shape, 150) for shape in ("GEO", "EUC_3D", "grid", "open", "fixed", "asymmetric")]

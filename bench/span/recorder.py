@@ -65,6 +65,7 @@ class Recorder(Cpu):
         self._cpu = CountingCpu()
         self._arrays: WeakValueDictionary[int, NDArray[Any]] = WeakValueDictionary()
         self._serials = count()
+        self._last_states: Any = None
 
     @property
     def concurrency(self) -> int:
@@ -95,8 +96,11 @@ class Recorder(Cpu):
         history, arrays = self.histories[kernel], self.arrays()
         device_bytes = sum(each.nbytes for each in arrays.values())
         problems = len(state) if isinstance(state, ctypes.Array) else 1
-        if self.kernels[kernel].batches:  # the cuda backend uploads the states before each launch
+        if (
+            self.kernels[kernel].batches and state is not self._last_states
+        ):  # as the cuda backend uploads them
             self.copies, self.copied_bytes = self.copies + 1, self.copied_bytes + ctypes.sizeof(state)
+            self._last_states = state if isinstance(state, ctypes.Array) else None
         due = self._due(history, problems * teams, device_bytes)
         before = [(address, each.copy()) for address, each in arrays.items()] if due else []
 

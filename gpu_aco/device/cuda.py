@@ -80,6 +80,7 @@ class Cuda(Device):
         self._cuda = cuda = self._cupy.cuda
         self._functions: dict[tuple[str, bool], Any] = {}
         self._states: Buffer = None  # of a batch
+        self._last_states: Any = None  # a batch passes the same array until a word of it changes
         self._busy = False
         gpu.open_context()
         with self._starting():
@@ -166,14 +167,17 @@ class Cuda(Device):
     def close(self) -> None:
         with suppress(DeviceFault):
             self.wait()
-            self._states = None
+            self._states = self._last_states = None
             self.free_bytes()
 
     def _uploaded(self, states: Any) -> Buffer:
+        if states is self._last_states:
+            return self._states
         words = np.frombuffer(states, np.uint64)
         if self._states is None or self._states.shape != words.shape:
             self._states = self.zeros(words.shape, words.dtype)
         self.write(self._states, words)
+        self._last_states = states if isinstance(states, ctypes.Array) else None  # one state changes in place
         return self._states
 
     @contextmanager

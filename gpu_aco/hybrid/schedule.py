@@ -31,11 +31,11 @@ class Schedule:
         stretches: int,
         given_size: int | None,
         fitting: Callable[[int], int],
-        on_matrix: bool = False,
+        planar: bool = True,
     ) -> None:
         self.run, self.cities, self.given_size = run, cities, given_size
         self._fitting = fitting
-        self._pace = tuning.GENERATIONS_PER_SQRT_POPULATION * (tuning.SLOWER_ON_MATRICES if on_matrix else 1)
+        self._pace = tuning.GENERATIONS_PER_SQRT_POPULATION * (1 if planar else tuning.SLOWER_OFF_THE_PLANE)
         self.start_seconds = self.rate = self._start_work = 0.0
         self._stretches = stretches  # the teams that cross one tour
         self._filling = 1  # the tours that fill the device: fewer take no less time per generation

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 # P tours live for about 13·√P generations. With 9, the same work ended an eighth further from the optimum.
 GENERATIONS_PER_SQRT_POPULATION = 13
-# On a matrix a generation costs more beside a start, so the schedule counts this many times the generations.
-# With 1, roads ended half as far again from the optimum.
-SLOWER_ON_MATRICES = 2
+# In space and on matrices a population needs this many times the generations. With 1, points in a cube and
+# roads ended half as far again from the optimum.
+SLOWER_OFF_THE_PLANE = 2
 BUILDING_GENERATIONS = 20  # building a tour costs about as much as this many generations on it
 LONGEST_LIFE = 3  # times its natural generations that a population may take when the budget has them to spare
 FEWEST_TOURS = 4  # below this, kicks on the best tour alone do better
