@@ -95,10 +95,7 @@ class Schedule:
                 tuning.FEWEST_PILOT_TOURS, self.natural_generations(tuning.FEWEST_PILOT_TOURS), math.inf
             )
         if run.iteration_limit is None:
-            for depth in (3, 2, 1):
-                pilot = self._timed((run.seconds_left or 0) * tuning.PILOT_SHARE**depth)
-                if tuning.FEWEST_PILOT_TOURS <= pilot.size < (self.given_size or math.inf):
-                    yield pilot
+            yield from self._pilots()
         # A given tour's length is measured without the kernels' fixed point, so the last digits may differ.
         while (
             sum(each <= run.length * (1 + SAME_LENGTH) for each in self._agreeing)
@@ -107,6 +104,19 @@ class Schedule:
             yield (plan := self._next())
             if self.suffices(plan.size):
                 return
+
+    def _pilots(self) -> Iterator[Plan]:
+        """Short runs before the main one, which has nothing better to deliver until it is well under way."""
+        for depth in (3, 2, 1):
+            seconds = self.run.seconds_left or 0
+            pilot = self._timed(seconds * tuning.PILOT_SHARE**depth)
+            if pilot.size < tuning.FEWEST_PILOT_TOURS:
+                building = self._timed(seconds, self.given_size).size * self._start_work / self.rate
+                if depth > 1 or building < tuning.LONG_WAIT:
+                    continue
+                pilot = self._timed(seconds * tuning.LARGEST_PILOT_SHARE)
+            if pilot.size < (self.given_size or math.inf):
+                yield pilot
 
     def _size_for(self, work: float) -> float:
         """The P for which P·(natural generations + the work of a start) is the work."""

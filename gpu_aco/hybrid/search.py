@@ -14,12 +14,7 @@ def search(launcher: Launcher, settings: Hybrid, run: Run) -> Work:
     form, population = launcher.graph.form, Population(launcher, settings)
     planar = form.matrix is None and form.problem.metric.axes == 2
     schedule = Schedule(
-        run,
-        launcher.cities,
-        population.stretches,
-        settings.elite,
-        population.fitting,
-        planar,
+        run, launcher.cities, population.stretches, settings.elite, population.fitting, planar
     )
 
     if form.matrix is not None:

@@ -25,6 +25,9 @@ CITIES_PER_TOUR, SMALL_POPULATION, GROWTH = 16, 32, 1.15
 WARMTHS = 0.6, 1.0  # shares of T for such populations in turn: most small problems do better cooler, not all
 PILOT_SHARE = 1 / 32  # of the next population's work: a pilot gives an early tour for about 3% of the budget
 FEWEST_PILOT_TOURS = 8
+# Where that share affords fewer tours, a pilot runs only if building the main population takes this many
+# seconds, and then on a larger share. It cuts the gap meanwhile to about a quarter.
+LONG_WAIT, LARGEST_PILOT_SHARE = 5.0, 1 / 20
 # A search ends early once this many populations, each of at least this size, have found the best length.
 AGREEING_POPULATIONS, AGREEING_SIZE = 3, 100
 # After a tenth of its time, a population that is on course for less than this share of its natural

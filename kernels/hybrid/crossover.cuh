@@ -65,6 +65,8 @@ struct Crossover {
 
     // Tries to turn the cycle in the edit into a proposal, adding further cycles if need be. Returns whether it did.
     DEVICE bool propose(int cuts, Change change) {
+        // The incumbent is always as far on as the other tours are late in a run.
+        int extra = outbox.tour < state.population.incumbents ? MOST_CYCLES : state.population.extra_cycles;
         for (int cycles = 1;; cycles++) {
             if (lane() == 0) scratch.ends[cycles - 1] = u16(cuts);
             close_cycles(cycles);
@@ -72,8 +74,7 @@ struct Crossover {
                                             scratch.merge, cuts, state.tours.length[outbox.tour]};
             subtours.label();
             Subtours<MOST_CUTS>::Exit exit = {-1, -1};
-            if (subtours.left > 1 && cycles <= lesser(state.population.extra_cycles, MOST_CYCLES - 1) &&
-                has_effort_left())
+            if (subtours.left > 1 && cycles <= lesser(extra, MOST_CYCLES - 1) && has_effort_left())
                 exit = subtours.find_exit(subtours.smallest(), parents.own, parents.donor, parents.salt * cycles);
             bool offered = change.allowance(state) > 0 &&
                            subtours.merge_all(change.allowance(state), outbox.outgrown) &&

@@ -83,6 +83,28 @@ def test_overlapping_edits_to_random_tours_leave_one_cycle(cities):
     assert tally(population, "COMMITTED").sum() < tally(population, "PROPOSED").sum()
 
 
+@pytest.mark.parametrize("shape", ["EUC_3D", "fixed", "asymmetric", "open"])
+def test_combined_edits_leave_true_tours(shape):
+    population = started((SHAPES | CONSTRAINED)[shape](1500), size=6, scouts=5)
+    for intensified in (False, False, True, False):
+        before = population.lengths()
+        evolve(population, [0, 0], intensified=intensified)
+        assert_true_to_the_tours(population)
+        assert (population.lengths() <= before).all()
+
+
+def test_in_space_combining_keeps_the_gains_of_conflicting_edits(monkeypatch):
+    def gain():
+        population = started(Problem.from_points(np.random.default_rng(1).random((12_000, 3))), size=4)
+        before = population.lengths().mean()
+        evolve(population, [0] * 4)
+        return before - population.lengths().mean()
+
+    combined = gain()
+    monkeypatch.setattr(tuning, "COMBINING_ABOVE", 10**9)
+    assert combined > 1.5 * gain()
+
+
 def test_most_proposals_of_an_ordinary_run_go_in():
     population = started(SHAPES["EUC_2D"](9000), size=8)
     evolve(population, np.linspace(0.1, 0, 20))

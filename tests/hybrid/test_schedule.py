@@ -51,3 +51,9 @@ def test_a_population_that_is_slower_than_planned_keeps_fewer_tours():
     planned, plan = schedule(10), Plan(100, 390, 10)
     sizes = [planned.affordable(plan, generations) for generations in (1, 30, 60, 110, 500)]
     assert 8 == sizes[0] < sizes[1] < sizes[2] < sizes[3] == sizes[4] == 100
+
+
+def test_a_population_that_takes_long_to_build_gets_a_pilot_even_if_that_is_small():
+    pilot, main = itertools.islice(schedule(60, start_seconds=0.12).plans(), 2)
+    assert pilot.size < 8 < main.size and pilot.seconds == 3
+    assert next(schedule(6, start_seconds=0.012).plans()).seconds == 6
