@@ -138,6 +138,7 @@ def sanitizer_cases() -> list[Case]:
         _by_regions("fixed", 600),
         _bounded("clusters", 120),
         case("hybrid", "EUC_2D", 5),
+        case("hybrid", "EUC_3D", 1100, 1, tag="combined", scouts=1),
         case("hybrid", "EUC_2D", 40, tag="lone", elite=1),
         case("acs", "EUC_3D", 1100, 1, ants=2, local_search="none"),
     ]

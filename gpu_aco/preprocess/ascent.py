@@ -26,6 +26,7 @@ from gpu_aco.problem.metrics import Floats, Ints
 
 # Chosen on four TSPLIB instances, where 300 steps end within 0.02% of the Held-Karp bound.
 FIRST_STEP, LAST_STEP = 0.5, 0.002  # times a city's spacing, or the gap around a cluster
+ASYMMETRIC_FIRST_STEP = 2.5  # the penalties have further to go: this raised roads' bounds by up to 1%
 MOMENTUM = 0.8  # 0.4 to 0.9 did nearly alike
 STEPS_PER_PHASE, FEWEST_PHASES = 60, 2
 APART = 0.3  # times its cities' spacing: the least gap around a cluster that takes steps; 0.15 did no better
@@ -113,6 +114,7 @@ class Ascent:
             return
         pi, direction, spacing = last.pi.astype(float), np.zeros(self._cities), self._spacing(last.near)
         stepping, stepped, progress = deadline - began - phases * self._attempt_seconds, 0.0, 0.0
+        first_step = FIRST_STEP if trees.launcher.graph.form.problem.symmetric else ASYMMETRIC_FIRST_STEP
         for phase in range(phases):
             if not self._is_matrix:
                 trees.extend_graph(last.edges, None if phase else last.near)
@@ -127,7 +129,7 @@ class Ascent:
                 if self._is_matrix and progress >= SUPPORT_FROM:
                     self.late_edges.append(trees.edges())
                 direction += (1 - MOMENTUM) * (tree.excess - direction)
-                size = FIRST_STEP * (LAST_STEP / FIRST_STEP) ** progress
+                size = first_step * (LAST_STEP / first_step) ** progress
                 pi += size * (spacing * direction + clusters.steps(tree.excess))
                 pi.clip(-trees.ceiling, trees.ceiling, out=pi)
                 stepped = time.monotonic() - began
