@@ -116,10 +116,12 @@ class Relaxation:
 
 def _nearest_bound(graph: Graph) -> float:
     """Half the sum of each city's two shortest edges, or of its shortest alone if it has a fixed edge."""
-    form, near = graph.form, graph.near[:, :3]
+    form, near = graph.form, graph.near
     lengths = form.distance(np.arange(form.cities)[:, None], near)
     is_hub = form.original[near] == form.problem.cities
     lengths = np.sort(np.where(is_hub, np.inf, lengths), axis=1)[:, :2]
+    if form.hub >= 0 and "preferred" in graph.fields:  # the hub is one of the two nearest that a city keeps
+        lengths[:, 1] = lengths[:, 0]
     if form.partner is not None:
         lengths[form.partner >= 0, 1] = 0
     # The two ends of an open path each do without an edge.

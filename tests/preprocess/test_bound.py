@@ -168,6 +168,18 @@ def test_a_matrix_with_no_time_is_bounded_by_its_shortest_edges(symmetric, const
     assert 0.9 * full < hasty <= full
 
 
+@pytest.mark.parametrize("step", [10, 10**10])
+@pytest.mark.parametrize("is_open", [True, False])
+def test_poor_candidate_edges_do_not_raise_the_bound_of_the_shortest_edges(is_open, step):
+    """Cities on a line."""
+    table, scores = (
+        step * abs(np.arange(60)[:, None] - np.arange(60)),
+        np.random.default_rng(0).random((60, 60)),
+    )
+    bound = gpu_aco.lower_bound(table, time=0, open=is_open, candidate_edges=scores)
+    assert 55 * step < bound <= 59 * step * (2 - is_open)
+
+
 def test_an_auction_that_is_cut_short_still_bounds_the_assignment():
     table = np.outer(*np.random.default_rng(7).integers(1, 1000, (2, 150)))
     launcher = Launcher(Cpu(1), Graph(CandidateSet(Problem.from_matrix(table))))
