@@ -53,8 +53,9 @@ def lowered(extremes: Extremes) -> Lowered:
         # Where many levels leave no room, a penalty outweighs fewer edges than a whole tour has.
         weight = 2 * cities
         room = ROOM * ordinary / cities / (2 * cities if forbids else 1)
-        while np.ptp(new := _compressed(values, cities, ordinary, weight)) > room and weight > 2:
-            weight //= 2
+        new = _compressed(values, cities, ordinary, weight)
+        while new is not values and np.ptp(new) > room and weight > 2:
+            new = _compressed(values, cities, ordinary, weight := weight // 2)
         if (changed := new != values).any():
             new = np.where(changed, np.rint(new), new) if matrix.dtype.kind == "i" or ordinary >= 1 else new
             matrix = matrix.copy()
@@ -105,14 +106,17 @@ def _ordinary(matrix: NDArray[Any]) -> float:
 
 
 def _compressed(values: Floats, cities: int, ordinary: float, weight: int) -> Floats:
-    """New values for these, which are sorted and include zero.
+    """New values for these, which are sorted and include zero. It is the same array if none can be lowered.
 
     If they fall into groups that lie far apart, each value is its group's base plus a remainder. The bases
     are scaled down together, until their least difference is `weight` times the range of the remainders.
     """
     gaps = np.diff(values)
     exponents = np.frexp(gaps)[1]
-    for exponent in np.unique(exponents)[::-1]:
+    # A gap within a group is part of the remainders' range, which rules out most groupings without a pass.
+    sizes = np.unique(exponents)
+    within = np.maximum(np.r_[0, np.ldexp(0.5, sizes[:-1])], ordinary)
+    for exponent in sizes[np.ldexp(1.0, sizes) > HUGE * 2 * cities * within][::-1]:
         group = np.r_[0, (exponents >= exponent).cumsum()]
         bases = values[np.searchsorted(group, np.arange(group[-1] + 1))]
         bases[group[np.searchsorted(values, 0)]] = 0

@@ -9,6 +9,7 @@ from scipy.spatial.distance import cdist
 
 import gpu_aco
 from gpu_aco import InputError, Problem
+from gpu_aco.preprocess import barriers
 
 PENALTIES = 1e6, 1e9, 2e9, 1e12, 1e15, 1e18, 3e18, float(sys.maxsize), 1e30, -1e18, np.inf
 
@@ -116,3 +117,11 @@ def test_solve_many_keeps_the_digits_of_edges_beside_moderate_penalties(allowed_
     results = gpu_aco.solve_many([Problem.from_matrix(table) for table in tables], seed=1)
     optima = [allowed_tours(table, True, start=0)[1].sum(axis=1).min() for table in tables]
     assert [result.length for result in results] == pytest.approx(optima, abs=1e-3)
+
+
+def test_weights_of_every_size_are_no_penalties_and_take_few_passes(monkeypatch):
+    table = np.exp(np.random.default_rng(0).uniform(0, 35, (200, 200)))
+    problem, passes, search = Problem.from_matrix(table), [], np.searchsorted
+    monkeypatch.setattr(np, "searchsorted", lambda *given: passes.append(1) or search(*given))
+    assert barriers.lowered(problem.extremes).matrix is problem.matrix
+    assert len(passes) < 10
