@@ -30,7 +30,9 @@ def test_a_subtotal_is_refused(rows, cause):
         stops(rows)
 
 
-@pytest.mark.parametrize("row", ["Total,14,23", "Total Wine,2,7", "Ivy,42.5,68.5", ",8,8"])
+@pytest.mark.parametrize(
+    "row", ["Total,14,23", "Total Wine,2,7", "Ivy,42.5,68.5", ",8,8", "Summer house,42.5,68.5"]
+)
 def test_a_place_is_no_subtotal(row):
     assert stops(f"{NORTH}{row}\n{SOUTH}") == 8
 
@@ -40,3 +42,8 @@ def test_petrol_stations_in_one_town():
     brands, places = rng.choice(["Total", "Shell", "Esso"], 3000), (48.8, 2.3) + rng.random((3000, 2)) / 10
     rows = "".join(f"{brand},{lat:.5f},{lon:.5f}\n" for brand, (lat, lon) in zip(brands, places, strict=True))
     assert formats.parse(f"name,lat,lon\n{rows}".encode(), "stations.csv").problem.cities == 3000
+
+
+def test_a_note_may_speak_of_a_subtotal():
+    rows = f"{NORTH}{SOUTH}".replace("\n", ",order subtotal paid\n")
+    assert formats.parse(f"name,x (m),y (m),note\n{rows}".encode(), "stops.csv").problem.cities == 7

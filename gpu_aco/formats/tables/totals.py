@@ -16,7 +16,9 @@ ROW_LETTERS = 200  # within which such a row has its name
 ROUNDING = 1e-3  # the share by which a saved total may differ from the sum of its rows
 
 _SUBTOTAL = re.compile(r"\b(?:sub[- ]?totals?|zwischensumme|teilergebnis|sous-total)\b")
-_MENTION = re.compile(r"total|sum\b|summe|somme|gesamt|ergebnis|average|avg|mean\b|mittelwert|moyenne")
+_MENTION = re.compile(
+    r"gesamt|(?:total[es]?|\bsum|summe|somme|ergebnis|average|avg|\bmean|mittelwert|moyenne)\b"
+)
 _LETTER = re.compile(r"[^\W\d]")
 
 
@@ -43,9 +45,10 @@ def _check_subtotals(table: Table, points: Floats, axes: tuple[int, ...]) -> Non
     advice = "remove the subtotal rows, or rename the place"
     unit = _last_digit(points) if suspects else 0.0
     for (before, row), (_, after) in pairwise(pairwise([-1, *suspects, len(points)])):
-        if word := _SUBTOTAL.search(texts[row]):
-            at = next(at for at, cell in enumerate(table.row(row)) if word[0] in cell.lower())
-            raise table.fault(row, at, f"marks a subtotal; {advice}")
+        if _SUBTOTAL.search(texts[row]):
+            at, name = _name_of(table, row)
+            if _SUBTOTAL.search(name.lower()):  # in a later cell, it may be a note on an order
+                raise table.fault(row, at, f"marks a subtotal; {advice}")
         groups = {"above": points[before + 1 : row][::-1], "below": points[row + 1 : after]}
         named = row not in unnamed
         for side, group in groups.items():
@@ -62,8 +65,13 @@ def _last_digit(points: Floats) -> float:
     return next((10.0**-places for places in range(9) if (points.round(places) == points).all()), 0.0)
 
 
+def _name_of(table: Table, row: int) -> tuple[int, str]:
+    """The column and the text of the row's first cell that could be a name."""
+    return next(((at, cell) for at, cell in enumerate(table.row(row)) if is_name(cell)), (0, ""))
+
+
 def _check_name(table: Table, row: int, axes: tuple[int, ...]) -> None:
-    at, word = next(((at, cell) for at, cell in enumerate(table.row(row)) if is_name(cell)), (0, ""))
+    at, word = _name_of(table, row)
     if not SUMMARY.fullmatch(word) or table.texts(at).count(word) > 1:
         return
     # Max and Min are also people's names. A row of extremes repeats a number of another row in every column.
