@@ -24,10 +24,15 @@ def fingerprint(problem: Problem) -> str:
     digest = hashlib.sha256(problem.metric.encode())
     for band in blocks.bands(problem.numbers if problem.points is None else problem.points[order]):
         digest.update(np.ascontiguousarray(band + 0.0, dtype="<f8").data)  # -0.0 becomes 0.0
-    fixed = np.argsort(order)[problem.fixed]
-    fixed = np.unique(np.sort(fixed) if problem.symmetric else fixed, axis=0).astype("<i8")
-    digest.update(fixed.tobytes())
+    if len(problem.fixed):
+        fixed = np.argsort(order)[problem.fixed]
+        fixed = np.unique(np.sort(fixed) if problem.symmetric else fixed, axis=0).astype("<i8")
+        digest.update(fixed.tobytes())
     return digest.hexdigest()[:16]
+
+
+def has_size(cities: int) -> bool:
+    return cities in _table()
 
 
 def look_up(problem: Problem) -> int | None:

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from gpu_aco.problem import checks, metrics
+from gpu_aco.problem import best_known, checks, metrics
 from gpu_aco.problem.metrics import Floats, Ints
 from gpu_aco.problem.problem import Problem
 
@@ -39,6 +39,12 @@ class Stack:
         numbers = numbers.astype(self.first.numbers.dtype, copy=False)
         problems = self.problems and self.problems[rows]
         return replace(self, indices=self.indices[rows], numbers=numbers, problems=problems)
+
+    def best_known(self) -> list[int | None]:
+        """Each problem's `best_known`."""
+        if self.first.integral and best_known.has_size(self.first.cities):
+            return [self.problem(row).best_known for row in range(len(self))]
+        return [None] * len(self)
 
     def from_starts(self, tours: Ints) -> Ints:
         """The tours, each turned to begin at its problem's start. Paths stay as they are."""

@@ -54,6 +54,8 @@ class Inputs:
             self.set = problems
             if isinstance(arrays := problems.arrays, np.ndarray) and _are_defaults(problems.reading):
                 problems = arrays if self._is_bare(arrays, (2,)) or self._is_matrix(arrays) else problems
+        if isinstance(problems, np.ndarray) and hasattr(problems, "mask") and problems.ndim == 3:
+            problems = list(problems)  # a plain array would lose the masks, which forbid edges
         if hasattr(problems, "shape") and (problems := checks.as_array(problems)).ndim != 3:
             raise InputError(f"an array of problems must have the shape (count, n, 2), not {problems.shape}")
         if not isinstance(problems, Iterable):

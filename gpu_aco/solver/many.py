@@ -153,14 +153,14 @@ class _Job:
                 kept = is_kept(given_lengths := stack.lengths(given), lengths)
                 tours[kept], lengths = given[kept], np.minimum(given_lengths, lengths).tolist()
             problems = stack.problems or [stack.first] * len(stack)
-            for index, problem, tour, length, (iterations, stopped_by, elite, *best) in zip(
-                stack.indices.tolist(), problems, tours, lengths, rows, strict=False
+            for index, problem, tour, length, known, (iterations, stopped_by, elite, *best) in zip(
+                stack.indices.tolist(), problems, tours, lengths, stack.best_known(), rows, strict=False
             ):
                 results[index] = Result.of(
                     problem,
                     tour,
                     length=length,
-                    gap_percent=100 * (length / known - 1) if (known := problem.best_known) else None,
+                    gap_percent=100 * (length / known - 1) if known else None,
                     iterations=iterations,
                     stopped_by=stopped_by,
                     settings=settings | {"elite": elite or settings["elite"]},

@@ -8,6 +8,7 @@ from gpu_aco.device.batch import BatchLauncher
 from gpu_aco.device.cpu import Cpu
 from gpu_aco.hybrid import many
 from gpu_aco.preprocess.distance_tables import DistanceTables
+from gpu_aco.problem import best_known
 from gpu_aco.problem.stack import Stack
 from tests.solver.optima import shortest_length
 
@@ -329,3 +330,18 @@ def test_a_doubtful_matrix_in_an_array_is_named(weight, message):
     matrices[2, 4, 5] = weight
     with pytest.raises(InputError, match=f"problem 2: .*{message}"):
         solve_many(matrices)
+
+
+def test_each_matrix_of_a_stack_has_its_own_gap(monkeypatch):
+    known = np.random.default_rng(0).integers(1, 100, (14, 14))
+    table = {14: {best_known.fingerprint(Problem.from_matrix(known)): 100}}
+    monkeypatch.setattr(best_known, "_table", lambda: table)
+    results = solve_many([known, 2 * known, known], seed=1)
+    gap = pytest.approx(results[0].length - 100)
+    assert [result.gap_percent for result in results] == [gap, None, gap]
+
+
+def test_masked_entries_of_a_stack_are_no_links():
+    matrices = np.ma.masked_less(np.random.default_rng(0).integers(1, 100, (3, 14, 14)), 20)
+    for matrix, result in zip(matrices, solve_many(matrices, seed=1), strict=True):
+        assert not matrix.mask[result.tour, np.roll(result.tour, -1)].any()
