@@ -19,7 +19,7 @@ constexpr int MOST_LEAVES = 64;
 // and 0.6 cost the local search a third more for no gain.
 constexpr u32 START_EXPLOITS_BELOW = u32(0.9 * (1 << 24));
 // The same for an ant that follows a guide. With 0.97, random matrices ended half as far again from the optimum.
-constexpr u32 GUIDED_EXPLOITS_BELOW = u32(0.997 * (1 << 24));
+constexpr u32 GUIDED_EXPLOITS_BELOW = u32(0.995 * (1 << 24));
 // The most batches of cities that a region's local search takes in one launch, which bounds the launch's time. An
 // ordinary region needs about 800.
 constexpr int MOST_BATCHES = 1200;

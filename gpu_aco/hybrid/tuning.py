@@ -11,8 +11,8 @@ from typing import NamedTuple
 # P tours live for about 13·√P generations. With 9, the same work ended an eighth further from the optimum.
 GENERATIONS_PER_SQRT_POPULATION = 13
 # In space and on matrices a population needs this many times the generations. With 1, points in a cube and
-# roads ended half as far again from the optimum.
-SLOWER_OFF_THE_PLANE = 2
+# roads ended half as far again from the optimum. With 2, random matrices did.
+SLOWER_OFF_THE_PLANE = 1.5
 BUILDING_GENERATIONS = 20  # building a tour costs about as much as this many generations on it
 LONGEST_LIFE = 3  # times its natural generations that a population may take when the budget has them to spare
 FEWEST_TOURS = 4  # below this, kicks on the best tour alone do better
@@ -75,9 +75,9 @@ UNEVEN = 0.15  # how far from the middle a cut may fall, so that partitions do n
 MOST_MENDING_PASSES = 100
 LEAST_MENDING_GAIN = 3  # mean edges per tour and pass: the last few edits took most of the passes
 RELAXATION_SHARE = 0.35  # of the time at most, for a matrix's assignment, ascent and candidates
-# One starting tour in this many follows a matrix's relaxation. With 2 they took over too soon on roads,
-# and with 16 clustered vectors ended a hundred times as far from the optimum.
-GUIDED_EVERY = 4
+# One starting tour in this many follows a matrix's relaxation. With 1, roads ended twice as far from the
+# optimum, and with 4 random matrices and clustered vectors ended several times as far.
+GUIDED_EVERY = 2
 # An edge is long at 10 times the median. Such edges are reordered if they make up this share of the tour,
 # which on evenly spread points they never do.
 LONG_EDGE, LONG_EDGES_SHARE = 10, 0.15
