@@ -163,7 +163,7 @@ class Hybrid(Settings):
     """The defaults were tuned on boards, maps and circuits of 3,000 to 15,000 cities."""
 
     elite: int | None = None  # the population size
-    scouts: float = 0.2  # the perturbation rate
+    scouts: float = 0.1  # the perturbation rate
     followers: float = 1.0  # the crossover rate
     crowding: float = 0.1  # the entropy weight
 

@@ -54,7 +54,7 @@ def case(
 def _batch(shape: str = "GEO", cities: int = 56) -> Case:
     """For `solve_many`, with a smaller and a larger problem in the same launches."""
     company = tuple(partial((SHAPES | CONSTRAINED)[shape], cities + more) for more in (-2, 1))
-    return replace(case("hybrid", shape, cities, tag="batch", scouts=0.2), company=company)
+    return replace(case("hybrid", shape, cities, tag="batch", scouts=0.1), company=company)
 
 
 def _one_way_batch() -> Case:

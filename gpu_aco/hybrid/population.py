@@ -263,7 +263,7 @@ class Population:
             * (tuning.LONE_KICKS if size == 1 else 1)
             * (self.settings.local_search != "none")
         )
-        return share * (self._foci or self.cities / 1000)
+        return share * (tuning.FOCUSED_KICKS * self._foci or self.cities / 1000)
 
     def _outboxes(self, size: int) -> int:
         """For one tour: one for each ant, and one for their combined edit."""

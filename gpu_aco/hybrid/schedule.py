@@ -153,7 +153,7 @@ class Schedule:
         return self._bounded(round(tuning.USUAL_TOURS * share))
 
     def _counted(self, generations: int) -> Plan:
-        natural = max(tuning.FEWEST_PILOT_TOURS, (generations // self._pace) ** 2)
+        natural = max(tuning.FEWEST_PILOT_TOURS, int(generations / self._pace) ** 2)
         size = self.given_size or self._bounded(min(natural, 4 * self._usual_size()))
         return Plan(size, min(generations, tuning.LONGEST_LIFE * self.natural_generations(size)), math.inf)
 

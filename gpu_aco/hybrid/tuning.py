@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 # The size and life of a population: schedule.py
 
-# P tours live for about 13·√P generations. With 9, the same work ended an eighth further from the optimum.
-GENERATIONS_PER_SQRT_POPULATION = 13
+# P tours live for about 12·√P generations. 9 did a little better in a second, and 13 in longer runs.
+GENERATIONS_PER_SQRT_POPULATION = 12
 # In space and on matrices a population needs this many times the generations. With 1, points in a cube and
 # roads ended half as far again from the optimum. With 2, random matrices did.
-SLOWER_OFF_THE_PLANE = 1.5
+SLOWER_OFF_THE_PLANE = 1.6
 BUILDING_GENERATIONS = 20  # building a tour costs about as much as this many generations on it
 LONGEST_LIFE = 3  # times its natural generations that a population may take when the budget has them to spare
 FEWEST_TOURS = 4  # below this, kicks on the best tour alone do better
@@ -57,7 +57,7 @@ PATIENCE = 10  # cold generations with no shorter tour, after which a population
 # optimum in mid-run, and with none a half further. It costs the final tour about a seventh of its gap.
 LENDING_EVERY = 10
 SEARCHES_PER_KICK = 16  # local searches with no kick; 15 to 30 did alike, and better than kicks alone
-LONE_KICKS = 8  # times the usual number of kicks, for a tour that has no donor
+LONE_KICKS = 16  # times the usual number of kicks, for a tour that has no donor
 # The most 3-opt moves in one chain. On points, from 3 to 8 gained about what the time cost. With node
 # penalties few moves have any gain, so long chains are cheap, and they halved the gap on random matrices.
 CHAIN_MOVES, PENALISED_CHAIN_MOVES = 6, 30
@@ -89,6 +89,7 @@ LONG_EDGES_TIME = 0.1  # of the time, at most
 # After a change of cities, a few of the kept tours mended it sooner than the best alone, or than all of them.
 MENDING_TOURS, MENDING_GENERATIONS = 8, 20
 MOST_CHANGED = 0.1  # of the cities, for the old population to be kept
+FOCUSED_KICKS = 2  # times `scouts`, per changed city and generation
 FOCUSED_SEARCHES = 2  # per kick near a change: its few cities are soon all searched from
 # A given tour is dropped if it is this many times as long as a new one. Polishing a random order would take
 # quadratic time.
