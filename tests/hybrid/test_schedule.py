@@ -54,6 +54,6 @@ def test_a_population_that_is_slower_than_planned_keeps_fewer_tours():
 
 
 def test_a_population_that_takes_long_to_build_gets_a_pilot_even_if_that_is_small():
-    pilot, main = itertools.islice(schedule(60, start_seconds=0.12).plans(), 2)
+    pilot, main = itertools.islice(schedule(60, start_seconds=0.2).plans(), 2)
     assert pilot.size < 8 < main.size and pilot.seconds == 3
-    assert next(schedule(6, start_seconds=0.012).plans()).seconds == 6
+    assert next(schedule(6, start_seconds=0.02).plans()).seconds == 6
