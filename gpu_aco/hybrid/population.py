@@ -97,15 +97,19 @@ class Population:
         """From now on, some starting tours join each city to its two `neighbours` where they can."""
         self.launcher.set(self.launcher.state.regions, guide=neighbours, guided_every=tuning.GUIDED_EVERY)
 
+    def partition(self) -> None:
+        """Divides the cities into regions, in as many ways as the tours need, unless that has been done."""
+        launcher, state, wanted = self.launcher, self.launcher.state, min(self.size, tuning.PARTITIONS)
+        if self.regions > 1 and ("of_leaf" not in launcher.arrays or state.regions.partitions < wanted):
+            partitions = regions.partitions(launcher.graph, wanted, state.seed)
+            launcher.set(state.regions, partitions=wanted, **partitions)
+
     def build(self) -> Work:
         """Builds every tour anew, with one ant per region, and takes it to a local optimum."""
         launcher, state = self.launcher, self.launcher.state
         state.round += 1
-        count, wanted = state.regions.count, min(self.size, tuning.PARTITIONS)
-        if count > 1:
-            if "of_leaf" not in launcher.arrays or state.regions.partitions < wanted:
-                partitions = regions.partitions(launcher.graph, wanted, state.seed)
-                launcher.set(state.regions, partitions=wanted, **partitions)
+        self.partition()
+        if (count := self.regions) > 1:
             launcher.allocate(state.regions, exchanges=(self.size, count, 4))
         yield from launcher.run("build_region", range(self.size * count))
         for resumed in itertools.count() if state.exchanges else ():

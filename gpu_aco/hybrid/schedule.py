@@ -36,6 +36,8 @@ class Schedule:
         self.run, self.cities, self.given_size = run, cities, given_size
         self._fitting = fitting
         self._pace = tuning.GENERATIONS_PER_SQRT_POPULATION * (1 if planar else tuning.SLOWER_OFF_THE_PLANE)
+        cached = planar and cities < tuning.CACHED_BELOW
+        self._building_work = tuning.CACHED_BUILDING_GENERATIONS if cached else tuning.BUILDING_GENERATIONS
         self.start_seconds = self.rate = self._start_work = 0.0
         self._stretches = stretches  # the teams that cross one tour
         self._filling = 1  # the tours that fill the device: fewer take no less time per generation
@@ -46,8 +48,8 @@ class Schedule:
     def measure_start(self, building: float, mending: float, teams: int, width: int) -> None:
         """Takes the seconds that `teams` teams spent on one starting tour, where `width` can run at once."""
         self.start_seconds = building + mending
-        self._start_work = tuning.BUILDING_GENERATIONS * (1 + mending / max(building, 1e-6))
-        self._measure_rate(tuning.BUILDING_GENERATIONS, building, teams, width)
+        self._start_work = self._building_work * (1 + mending / max(building, 1e-6))
+        self._measure_rate(self._building_work, building, teams, width)
         self._ceiling = max(tuning.SMALL_POPULATION, self.cities / tuning.CITIES_PER_TOUR, self._filling)
 
     def measure(self, plan: Plan, generations: int, seconds: float, length: float, width: int) -> None:

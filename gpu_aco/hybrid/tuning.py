@@ -14,6 +14,8 @@ GENERATIONS_PER_SQRT_POPULATION = 12
 # roads ended half as far again from the optimum. With 2, random matrices did.
 SLOWER_OFF_THE_PLANE = 1.6
 BUILDING_GENERATIONS = 20  # building a tour costs about as much as this many generations on it
+# The same for so few cities in the plane that the tours stay in the cache, which makes generations cheaper.
+CACHED_BUILDING_GENERATIONS, CACHED_BELOW = 28, 30_000
 LONGEST_LIFE = 3  # times its natural generations that a population may take when the budget has them to spare
 FEWEST_TOURS = 4  # below this, kicks on the best tour alone do better
 MOST_TOURS = 5000  # about the number of teams that a large GPU runs at once
