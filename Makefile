@@ -4,7 +4,9 @@
 # make lint     runs ruff and mypy
 # make clean    removes .venv and the tour
 
-PYTHON ?= python3
+# The version in .python-version if it is installed, since every dependency has a wheel for it.
+PINNED := python$(shell cat .python-version)
+PYTHON ?= $(shell $(PINNED) --version >/dev/null 2>&1 && echo $(PINNED) || echo python3)
 VENV := .venv
 BIN := $(VENV)/bin
 TOUR := board12000.tour
