@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, fields
 from numbers import Integral, Real
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from gpu_aco.errors import InputError
 
@@ -224,8 +224,6 @@ class Nonlinear(Acs):
     runners_up_are: str = "edges"
 
 
-_Kind = TypeVar("_Kind", bound=Settings)
-
 ALGORITHMS: dict[str, type[Settings]] = {
     "hybrid": Hybrid,
     "as": AntSystem,
@@ -262,7 +260,7 @@ def share_out(given: dict[str, Any], algorithms: list[str]) -> dict[str, dict[st
     return shares
 
 
-def settings_for(algorithm: str, kind: type[_Kind], given: dict[str, Any]) -> _Kind:
+def settings_for[Kind: Settings](algorithm: str, kind: type[Kind], given: dict[str, Any]) -> Kind:
     """Checks the given values and makes the algorithm's settings. None stands for the default."""
     for name, value in given.items():
         if name in kind.__dataclass_fields__:

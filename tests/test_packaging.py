@@ -71,7 +71,6 @@ def sdist(folder):
 def checkout(sdist, tmp_path):
     """A copy of the working tree, uncommitted changes included."""
     with tarfile.open(sdist) as archive:
-        archive.extraction_filter = getattr(tarfile, "data_filter", None)
         archive.extractall(tmp_path)
     return next(tmp_path.iterdir())
 

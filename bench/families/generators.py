@@ -14,7 +14,7 @@ from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.spatial.distance import cdist
 
 SIDE = 1_000_000
-Numbers = tuple[str, NDArray[Any]]  # TSPLIB's metric and the points, or its TYPE and the matrix
+type Numbers = tuple[str, NDArray[Any]]  # TSPLIB's metric and the points, or its TYPE and the matrix
 
 
 def _blobs(draw: Generator, n: int, axes: int, blobs: int, spread: float) -> NDArray[Any]:

@@ -14,7 +14,7 @@ LEGEND = (
     "percent: more branching, a shorter tour, and fewer iterations and seconds until the best was found. "
     "The paper's claim is in brackets. ✓ marks an interval wholly above zero, and ✗ one wholly below."
 )
-Groups = dict[str, dict[str, list[Outcome]]]  # by instance, then algorithm
+type Groups = dict[str, dict[str, list[Outcome]]]  # by instance, then algorithm
 
 
 def markdown(outcomes: dict[Case, Outcome]) -> str:

@@ -16,7 +16,7 @@ MARGIN_SECONDS, MARGIN_SHARE = 2.0, 0.1
 # A saved curve keeps one point for each 2% of time: finer than the plot can show.
 CURVE_STEP = 1.02
 
-Curve = list[tuple[float, float]]
+type Curve = list[tuple[float, float]]
 
 
 def measure(

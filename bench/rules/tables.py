@@ -8,8 +8,8 @@ from bench.paper import intervals
 from bench.rules.learners import Outcome
 from bench.rules.sets import PUBLISHED
 
-Runs = dict[str, dict[str, list[Outcome]]]  # by set, then learner; none where a learner cannot run
-Columns = dict[str, list[float | None]]
+type Runs = dict[str, dict[str, list[Outcome]]]  # by set, then learner; none where a learner cannot run
+type Columns = dict[str, list[float | None]]
 
 
 def means(runs: Runs, figure: str) -> Columns:

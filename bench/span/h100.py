@@ -32,7 +32,7 @@ LATENCY = {
     Unit.SHARED: (29, 23, 40),
     Unit.CACHED: (35, 33, 80),
 }
-L2_LATENCY, DRAM_LATENCY = np.array([260, 200, 320]), np.array([480, 400, 800])
+L2_LATENCY, DRAM_LATENCY = np.array([260, 200, 320], float), np.array([480, 400, 800], float)
 INTERVAL = 2, 1, 3  # cycles between one warp's instructions
 BRANCH_INTERVAL = 6, 4, 12
 PASS_CYCLES = 2, 1, 4  # for each further line of an access, or bank conflict

@@ -20,7 +20,7 @@ SMALL, POINTS, ROWS, MANY = 50, 20_000, 1_000, 100_000
 WORK = {"iterations": 5, "seed": 1, "backend": "cpu", "threads": 1}
 PLAIN = inputs.tsplib(Metric.EUC_2D)
 
-Maker = Callable[[inputs.Writer, int], Path]  # writes an input of a size
+type Maker = Callable[[inputs.Writer, int], Path]  # writes an input of a size
 
 
 class Feature(NamedTuple):

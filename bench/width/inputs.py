@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from bench.points import clustered
 from gpu_aco.problem import Metric
 
-Writer = Callable[[Path, np.random.Generator, int], None]
+type Writer = Callable[[Path, np.random.Generator, int], None]
 
 
 def rows(numbers: NDArray[np.generic], separator: str) -> str:

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from gpu_aco.batch.messages import Message, Task
 from gpu_aco.batch.slots import Host, WorkerSlot
 
-Event = tuple[WorkerSlot, Message]
+type Event = tuple[WorkerSlot, Message]
 
 
 class Executor(ABC):

@@ -19,7 +19,7 @@ FORMAT_VERSION = 1
 _OPENING = f'{{"format_version": {FORMAT_VERSION}, "job": "'
 _NO_RESULT = (None,) * len(SUMMARY_KEYS)
 
-Line = dict[str, Any]
+type Line = dict[str, Any]
 
 
 class Row(NamedTuple):

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import Any, NamedTuple
 
-Options = dict[str, Any]
+type Options = dict[str, Any]
 
 TOUR_DTYPE = "<i4"  # of a stack's tours
 
@@ -26,9 +26,9 @@ SUMMARY_KEYS = (
 
 # A result as a JSON object, and its values for SUMMARY_KEYS. The workers do the encoding, since one command
 # may have to keep up with many of them.
-Solved = tuple[str, tuple[Any, ...]]
+type Solved = tuple[str, tuple[Any, ...]]
 # A string is the reason for a failure. None hands back a file that must be solved by itself.
-Outcome = Solved | str | None
+type Outcome = Solved | str | None
 
 
 class Stack:
@@ -85,4 +85,4 @@ class Unfinished(NamedTuple):
     error: str = ""
 
 
-Message = ProgressReport | Finished | Unfinished
+type Message = ProgressReport | Finished | Unfinished

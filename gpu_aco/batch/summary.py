@@ -16,7 +16,7 @@ from gpu_aco.batch.messages import Options
 from gpu_aco.formats.text import printable
 from gpu_aco.formats.tours.spreadsheet import as_text
 
-Rows = Callable[[Job], dict[int, Row]]
+type Rows = Callable[[Job], dict[int, Row]]
 
 CSV_OPENING = "format_version,job,input,run,instance,options"
 TABLE_OPENING = "gpu-aco batch: "

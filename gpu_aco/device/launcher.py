@@ -5,7 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +24,6 @@ SHORT_SECONDS, UNTIMED_LAUNCHES = 0.002, 15
 FIRST_STEPS = 4096  # the steps that the first launch of a sweep takes
 
 Work = Iterator[None]  # yields wherever the run may stop
-_Outcome = TypeVar("_Outcome")
 
 
 @dataclass(slots=True)
@@ -204,7 +203,7 @@ class Launcher:
 
 
 @overload
-def run_through(work: Generator[None, None, _Outcome]) -> _Outcome: ...
+def run_through[Outcome](work: Generator[None, None, Outcome]) -> Outcome: ...
 @overload
 def run_through(work: Work) -> Any: ...
 def run_through(work: Work) -> Any:

@@ -16,7 +16,7 @@ from gpu_aco.problem import Problem, names, reach
 from gpu_aco.problem.metrics import Ints
 from gpu_aco.problem.network import Network
 
-Reader = Callable[[Reading], Found]
+type Reader = Callable[[Reading], Found]
 
 
 def joined(read_stops: Reader, read_costs: Reader, source: str, reading: Reading) -> Loaded:

@@ -10,7 +10,7 @@ from gpu_aco.problem.vectors import MetricName
 
 _FOR_SOME_KINDS = ("columns", "matrix", "edges", "strokes", "metric", "weight", "directed", "zeros")
 
-Columns = str | Sequence[str | int]  # as typed, or already cut at the commas
+type Columns = str | Sequence[str | int]  # as typed, or already cut at the commas
 
 
 @dataclass(frozen=True)

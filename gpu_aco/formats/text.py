@@ -14,7 +14,7 @@ from gpu_aco.errors import InputError
 from gpu_aco.formats.choices import Choice, OpenReading
 from gpu_aco.memory import require_host
 
-Source = str | os.PathLike[str]
+type Source = str | os.PathLike[str]
 
 STDIN = "-"
 NPY_MAGIC = b"\x93NUMPY"

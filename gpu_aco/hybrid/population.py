@@ -216,7 +216,7 @@ class Population:
         """The best first; none if an exception, such as Ctrl-C, has cut a commit short."""
         if self._committing:
             return np.empty((0, self.cities), np.int32)
-        return self.launcher.read("order")[self.lengths().argsort()]
+        return np.asarray(self.launcher.read("order")[self.lengths().argsort()])
 
     def trails(self) -> Trails:
         """Of the candidate edges."""

@@ -91,7 +91,7 @@ def _graded(matrix: NDArray[Any], penalty: float) -> NDArray[Any]:
         )
     if hops.max() < MAP_LIKE * math.log2(cities):
         return graded
-    farthest = min(hops.max(), cities // 5)
+    farthest = min(int(hops.max()), cities // 5)
     costs = penalty - penalty / cities * (farthest - np.arange(cities + 1)).clip(0)
     for city, row in enumerate(graded):
         np.copyto(row, costs[np.abs(hops - hops[:, city, None]).max(axis=0)], where=~allowed[city])

@@ -97,7 +97,8 @@ class CycleForm:
         if self.problem.symmetric:
             return np.asarray(self.matrix[a, b])
         departure = np.where(a % 2, a, b)
-        return np.where((a + b) % 2, self.matrix[departure // 2, (a + b - departure) // 2], np.inf)
+        weights = self.matrix[departure // 2, (a + b - departure) // 2]
+        return np.asarray(np.where((a + b) % 2, weights, np.inf))
 
     def is_fixed(self, a: NDArray[np.integer], b: NDArray[np.integer]) -> NDArray[np.bool_]:
         return np.zeros(len(a), bool) if self.partner is None else self.partner[a] == b
@@ -174,7 +175,7 @@ def starting_at(city: int, tour: Ints) -> Ints:
 
 def both_sides(rows: NDArray[np.integer]) -> Cities:
     """The tour of an asymmetric problem's cycle form, from an order of its matrix's rows."""
-    return (2 * rows[:, None] + (0, 1)).ravel().astype(np.int32)
+    return np.asarray(2 * rows[:, None] + (0, 1), np.int32).ravel()
 
 
 def _rows(points: Floats, rising: Ints) -> Floats:

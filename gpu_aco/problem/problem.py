@@ -28,7 +28,7 @@ from gpu_aco.problem.network import Network, Walk
 from gpu_aco.problem.strokes import Strokes
 from gpu_aco.problem.vectors import MetricName
 
-Distances = Literal["tsplib", "exact"]  # whole numbers as TSPLIB defines them, or unrounded floats
+type Distances = Literal["tsplib", "exact"]  # whole numbers as TSPLIB defines them, or unrounded floats
 LEGS_AT_ONCE = 8192  # few enough for their points to stay in the cache
 
 

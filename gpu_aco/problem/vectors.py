@@ -8,7 +8,7 @@ from gpu_aco import memory
 from gpu_aco.errors import InputError
 from gpu_aco.problem.metrics import Floats, Metric
 
-MetricName = Metric | str | Callable[..., float]
+type MetricName = Metric | str | Callable[..., float]
 
 PAIR_BYTES = 20  # the condensed distances, their square and the problem's copy
 # The kernels compute these from two or three coordinates, so they need no matrix.

@@ -6,10 +6,10 @@ The words are the first axis of an array, so that NumPy's inner loops run over m
 import numpy as np
 from numpy.typing import NDArray
 
-Bits = NDArray[np.uint64]  # (words, ...)
-Flags = NDArray[np.bool_]
-Indices = NDArray[np.intp]
-Floats = NDArray[np.float64]
+type Bits = NDArray[np.uint64]  # (words, ...)
+type Flags = NDArray[np.bool_]
+type Indices = NDArray[np.intp]
+type Floats = NDArray[np.float64]
 
 BLOCK_WORDS = 1 << 16  # half a megabyte of intersections at a time stays in the cache
 _MOST_WORDS = 1023  # a 16-bit sum can count the bits of this many

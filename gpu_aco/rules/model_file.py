@@ -2,7 +2,7 @@
 
 import json
 import math
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from gpu_aco.rules.model import Origin, Rule, RuleList
 from gpu_aco.rules.terms import TESTS, THRESHOLD_TESTS, Term
 
 FORMAT, VERSION = "gpu-aco rules", 1
-T = TypeVar("T")
 
 
 def to_json(model: RuleList) -> str:
@@ -103,7 +102,7 @@ def _origin(saved: dict[str, Any], classes: int) -> Origin:
     return Origin(values, None if saved["columns"] is None else list(_places(saved["columns"])))
 
 
-def _a(kind: type[T], value: Any) -> T:
+def _a[T](kind: type[T], value: Any) -> T:
     if type(value) is not kind:
         raise ValueError(f"{quoted(json.dumps(value))} stands where a {kind.__name__} belongs")
     return value

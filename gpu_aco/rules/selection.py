@@ -12,7 +12,7 @@ from gpu_aco.rules.columns import Column
 from gpu_aco.rules.model import RuleList
 from gpu_aco.rules.notices import notice
 
-Names = Iterable[str | int] | str | int | None
+type Names = Iterable[str | int] | str | int | None
 
 
 def named(columns: Sequence[Column], name: str) -> list[Column]:

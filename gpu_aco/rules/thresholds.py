@@ -8,7 +8,7 @@ from gpu_aco.rules.bits import Flags, Floats
 from gpu_aco.rules.model import Rule
 from gpu_aco.rules.terms import THRESHOLD_TESTS, Term, matches
 
-Quality = Callable[[Floats, Floats, int, int], Floats]  # of hits, cases covered, the class and the length
+type Quality = Callable[[Floats, Floats, int, int], Floats]  # of hits, cases covered, class and length
 
 
 def sharpened(rule: Rule, values: Floats, right: Flags, quality: Quality, min_cases: int) -> Rule:
@@ -21,7 +21,7 @@ def sharpened(rule: Rule, values: Floats, right: Flags, quality: Quality, min_ca
 
     def worth(terms: list[Term]) -> float:
         covered = right[matches(terms, values)]
-        return best(np.array([covered.sum()]), np.array([len(covered)]), len(terms))[1]
+        return best(np.array([covered.sum()]), np.array([len(covered)], float), len(terms))[1]
 
     for place, term in enumerate(terms):
         if term.test not in THRESHOLD_TESTS:

@@ -233,7 +233,7 @@ def _kinds_of_matrices(given: NDArray[Any], zeros_are_costs: bool) -> Ints:
     with np.errstate(over="ignore"):
         plain &= symmetric | (matrices > back * (1 + 2 * checks.ROUNDING)).any(axis=(1, 2))
     whole = (matrices == np.rint(matrices)).all(axis=(1, 2))
-    return np.where(plain, 2 * whole + symmetric, -1)
+    return np.asarray(np.where(plain, 2 * whole + symmetric, -1))
 
 
 def _are_defaults(reading: dict[str, Any]) -> bool:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import asdict
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from gpu_aco import memory
 from gpu_aco.algorithms.run import Run
@@ -27,8 +27,7 @@ SET_UP_COPIES = 3  # the most copies of a matrix that set-up holds at once
 
 BOUND_SHARE = 0.4  # the largest share of the time limit that the lower bound may take
 
-_Outcome = TypeVar("_Outcome")
-Callback = Callable[[Progress], bool | None]
+type Callback = Callable[[Progress], bool | None]
 
 
 class Search:
@@ -235,7 +234,7 @@ class Search:
         self.close()
         self.run.warm_start = self.run.snapshot()
 
-    def _surviving(self, read: Callable[[], _Outcome]) -> _Outcome:
+    def _surviving[Outcome](self, read: Callable[[], Outcome]) -> Outcome:
         """Reads from the search. If the GPU fails meanwhile, reads from what is kept on the host."""
         try:
             return read()

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -15,8 +15,6 @@ from gpu_aco.device.placement import Placement
 from gpu_aco.errors import DeviceFault, InputError
 from gpu_aco.hybrid.method import HybridMethod
 from gpu_aco.settings import check_options
-
-_Outcome = TypeVar("_Outcome")
 
 
 def method_for(algorithm: str | Algorithm | None, given: dict[str, Any], compiled: bool = True) -> Method:
@@ -105,7 +103,7 @@ class Setup:
         assert self.placement
         self.placement.fall_back(fault)
 
-    def retried(self, job: Callable[[], _Outcome]) -> _Outcome:
+    def retried[Outcome](self, job: Callable[[], Outcome]) -> Outcome:
         """Does the job, and does it over on the CPU if the GPU fails."""
         try:
             return job()

@@ -125,7 +125,7 @@ class Graph:
         return replace(problem, network=network)
 
 
-Found = Loaded | Graph  # what a reader returns
+type Found = Loaded | Graph  # what a reader returns
 
 
 def could_be_edges(rows: NDArray[Any]) -> bool:

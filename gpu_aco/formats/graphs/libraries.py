@@ -17,7 +17,7 @@ from gpu_aco.formats.text import printable, quoted, require_matrix
 from gpu_aco.problem import names
 from gpu_aco.problem.metrics import Floats
 
-Edge = tuple[Any, Any, Mapping[str, Any]]  # its two nodes and its attributes
+type Edge = tuple[Any, Any, Mapping[str, Any]]  # its two nodes and its attributes
 
 _EDGE_LINE = re.compile(r"\s*([^\s,]+)[\s,]+([^\s,]+)[\s,]+(\{.*\})\s*")
 _NUMPY_SCALAR = re.compile(r"np\.\w+\(([^()]*)\)")  # as NumPy 2 prints a number

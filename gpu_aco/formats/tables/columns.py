@@ -9,8 +9,9 @@ from gpu_aco.errors import InputError
 from gpu_aco.formats.options import Reading
 from gpu_aco.formats.text import listed, quoted
 
-Roles = dict[str, int]  # from a key of HEADINGS to a column. A fourth or later coordinate goes by its number
-Header = Sequence[str]  # empty for a table that has none
+# From a key of HEADINGS to a column. A fourth or later coordinate goes by its number.
+type Roles = dict[str, int]
+type Header = Sequence[str]  # empty for a table that has none
 
 STROKE, EDGE = ("x1", "y1", "x2", "y2"), ("from", "to")
 # The roles that make a row a stroke, an edge or a point. The last three have both coordinates in one cell.

@@ -25,7 +25,7 @@ def read(table: Table, name: str, roles: Roles, reading: Reading) -> Loaded:
     else:
         points = table.numbers(axes, small="lat" in roles) if axes else np.zeros((len(table), 2))
     if not (finite := np.isfinite(points)).all():
-        row, axis = np.argwhere(~finite)[0]
+        row, axis = np.argwhere(~finite)[0].tolist()
         raise table.fault(row, axes[axis], "is not a finite number; every row needs its coordinates")
     if axes:
         totals.check_sums(table, points, axes)

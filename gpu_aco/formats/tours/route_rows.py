@@ -25,10 +25,9 @@ class RouteRows:
         self.added_headings = added_headings(self.own)
         self.headings = [*self.own.headings, *self.added_headings.values()]
         legs, strokes = itinerary.legs, itinerary.strokes
-        totals = np.cumsum(np.pad(legs, (0, len(itinerary.nodes) - len(legs))))
-        totals[max(len(legs) - 1, 0) :] = (
-            itinerary.length
-        )  # a running sum of floats drifts in its last digits
+        totals: NDArray[Any] = np.cumsum(np.pad(legs, (0, len(itinerary.nodes) - len(legs))))
+        # A running sum of floats drifts in its last digits.
+        totals[max(len(legs) - 1, 0) :] = itinerary.length
         self.legs, self.totals = (legs[1::2], totals[1::2]) if strokes else (legs, totals)
         self._rows = strokes.order if strokes else itinerary.nodes
         self._numbers = itinerary.stop_numbers[: len(self._rows)]

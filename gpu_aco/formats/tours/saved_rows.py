@@ -31,7 +31,7 @@ from gpu_aco.problem.strokes import Strokes
 if TYPE_CHECKING:
     from gpu_aco.formats.loaded import Loaded
 
-Key = tuple[str, ...]
+type Key = tuple[str, ...]
 
 
 def parse_route(data: bytes, text: str, loaded: Loaded) -> Route:

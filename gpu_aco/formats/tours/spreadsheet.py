@@ -38,7 +38,7 @@ def _written(rows: Iterable[Iterable[str]], separator: str) -> str:
 
 
 def _safe(cell: str) -> str:
-    """Older versions of `csv` do not quote a carriage return, and a spreadsheet starts a new row there."""
+    """`csv` in Python 3.12.1 does not quote a carriage return, and a spreadsheet starts a new row there."""
     return as_text(cell).replace("\r\n", "\n").replace("\r", "\n")
 
 

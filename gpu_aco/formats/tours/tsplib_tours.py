@@ -109,7 +109,7 @@ def _counts_rows(stops: Ints, problem: Problem, length: float) -> bool:
 def _runs_from_zero(numbers: Ints, cities: int) -> bool:
     """Whether they are the numbers from 0 to `cities` - 1, in any order."""
     return bool(
-        numbers.size and (numbers.min(), numbers.max()) == (0, cities - 1) and np.bincount(numbers).all()
+        numbers.size and numbers.min() == 0 and numbers.max() == cities - 1 and np.bincount(numbers).all()
     )
 
 

@@ -55,7 +55,7 @@ def adapted(tour: Ints, old: Problem, new: Problem) -> Ints:
     order = new.index_of(old.ids[tour])
     constrained = [*new.fixed.ravel(), *(city for city in (new.start, new.end) if city is not None)]
     order = order[(new.numbers[order] == old.numbers[tour]).all(axis=1) | np.isin(order, constrained)]
-    for city in np.setdiff1d(np.arange(new.cities), order):
+    for city in np.setdiff1d(np.arange(new.cities), order).tolist():
         order = np.insert(order, _cheapest_position(new, order, city) if len(order) else 0, city)
     return order
 

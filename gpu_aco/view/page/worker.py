@@ -11,7 +11,7 @@ from gpu_aco.view.page.session import Session
 
 CLOSING_SECONDS = 2  # a search stops within one kernel launch; a long set-up is not waited for
 
-Job = Callable[[Session], Any]
+type Job = Callable[[Session], Any]
 
 
 class Worker:
