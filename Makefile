@@ -1,5 +1,6 @@
 # make          sets up .venv and solves a bundled instance
 # make install  only sets up .venv, or rebuilds it after a kernel has changed
+# make develop  adds what the tests and the linters need
 # make test     runs the tests
 # make lint     runs ruff and mypy
 # make clean    removes .venv and the tour
@@ -21,12 +22,14 @@ INSTALLED := $(VENV)/installed$(CUDA)
 DEVELOPING := $(VENV)/developing$(CUDA)
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: solve install test lint clean
+.PHONY: solve install develop test lint clean
 
 solve: $(INSTALLED)
 	$(BIN)/gpu-aco solve instances/board12000.tsp --time 10 -o $(TOUR)
 
 install: $(INSTALLED)
+
+develop: $(DEVELOPING)
 
 test: $(DEVELOPING)
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
