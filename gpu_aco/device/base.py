@@ -58,6 +58,10 @@ class Device(ABC):
         `state` may be a ctypes array of states, each of which gets that many teams.
         """
 
+    def launch_beside(self, kernel: str, state: Any, teams: int) -> None:
+        """As `launch`, but it may run at the same time as the next launch. `wait` must follow that."""
+        self.launch(kernel, state, teams)
+
     def wait(self) -> None:  # noqa: B027
         """Returns once every launch has run. `read` and `write` wait by themselves."""
 

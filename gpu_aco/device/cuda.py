@@ -19,6 +19,8 @@ from gpu_aco.errors import BackendError, DeviceFault, Unavailable
 
 WARP = 32
 MOST_RESIDENT = 32  # teams per multiprocessor: kernels/device.cu leaves registers for this many
+# Teams slow each other down. On an H200, a full multiprocessor does as much as this many lone teams.
+WORTH_OF_A_MULTIPROCESSOR = 10
 # A fused multiply-add rounds unlike the CPU's two steps.
 OPTIONS = "--std=c++17", "--fmad=false", "-lineinfo"
 ADDED_BY_CUPY = "-ftz=true", "--device-as-default-execution-space"  # as CuPy would add
@@ -81,16 +83,21 @@ class Cuda(Device):
         self._functions: dict[tuple[str, bool], Any] = {}
         self._states: Buffer = None  # of a batch
         self._last_states: Any = None  # a batch passes the same array until a word of it changes
-        self._busy = False
+        self._busy: list[Any] = []  # the streams that may still be running kernels
         gpu.open_context()
         with self._starting():
             properties = cuda.runtime.getDeviceProperties(gpu.index)
-            self._stream = cuda.Stream(non_blocking=True)
+            self._stream, self._side_stream = (cuda.Stream(non_blocking=True) for _ in range(2))
             self._pool = cuda.MemoryPool()  # our own, so that this job's memory goes when it does
         self._allocator = self._pool.malloc
         self.hardware = properties["name"].decode()
         resident = min(MOST_RESIDENT, properties.get("maxBlocksPerMultiProcessor", MOST_RESIDENT))
         self.width = properties["multiProcessorCount"] * resident
+        self._concurrency = properties["multiProcessorCount"] * WORTH_OF_A_MULTIPROCESSOR
+
+    @property
+    def concurrency(self) -> int:
+        return self._concurrency
 
     def prepare(self, batches: bool = False) -> None:
         """Loads one module. The one for batches also takes a single problem, as a batch of one."""
@@ -135,6 +142,13 @@ class Cuda(Device):
             return int(self._cuda.runtime.memGetInfo()[0])
 
     def launch(self, kernel: str, state: Any, teams: int) -> None:
+        self._launch(kernel, state, teams, self._stream)
+
+    def launch_beside(self, kernel: str, state: Any, teams: int) -> None:
+        self.wait()
+        self._launch(kernel, state, teams, self._side_stream)
+
+    def _launch(self, kernel: str, state: Any, teams: int, stream: Any) -> None:
         index, problems = self._gpu.index, len(state) if isinstance(state, ctypes.Array) else 0
         batches = problems > 0 or ((index, False) not in _modules and (index, True) in _modules)
         argument = self._uploaded(state) if batches else np.frombuffer(state, _by_value(ctypes.sizeof(state)))
@@ -144,25 +158,25 @@ class Cuda(Device):
             with self._current():
                 self._functions[kernel, batches] = _modules[index, batches].get_function(f"launch_{kernel}")
         with self._current():
-            self._busy = True
-            self._functions[kernel, batches](
-                (teams, problems or 1), (WARP,), (argument,), stream=self._stream
-            )
+            self._functions[kernel, batches]((teams, problems or 1), (WARP,), (argument,), stream=stream)
+            if stream not in self._busy:
+                self._busy.append(stream)
 
     def wait(self) -> None:
         if not self._busy:
             return
         with self._current():
             runtime, began, waited = self._cuda.runtime, time.perf_counter(), 0.0
-            # `Stream.done` would take a fault for a kernel that is still running.
-            while (status := runtime.streamQuery(self._stream.ptr)) == _NOT_READY:
-                if waited > self.hung_seconds:
-                    self._fail(f"a kernel has not returned in {self.hung_seconds:g} s")
-                if (waited := time.perf_counter() - began) > SPIN_SECONDS:
-                    time.sleep(NAP_SECONDS)
-            if status:
-                raise runtime.CUDARuntimeError(status)
-        self._busy = False
+            for stream in self._busy:
+                # `Stream.done` would take a fault for a kernel that is still running.
+                while (status := runtime.streamQuery(stream.ptr)) == _NOT_READY:
+                    if waited > self.hung_seconds:
+                        self._fail(f"a kernel has not returned in {self.hung_seconds:g} s")
+                    if (waited := time.perf_counter() - began) > SPIN_SECONDS:
+                        time.sleep(NAP_SECONDS)
+                if status:
+                    raise runtime.CUDARuntimeError(status)
+        self._busy = []
 
     def close(self) -> None:
         with suppress(DeviceFault):

@@ -21,6 +21,17 @@ from gpu_aco.problem import Problem
 from gpu_aco.problem.metrics import Ints
 
 
+def _is_even(form: CycleForm, tour: NDArray[np.integer], length: float) -> bool:
+    """Whether a sample shows that a large tour's ordinary edges make up nearly all of its length."""
+    if len(tour) < 10 * tuning.SAMPLED_EDGES:
+        return False
+    places = np.linspace(1, len(tour) - 1, tuning.SAMPLED_EDGES).astype(int)
+    a, b = tour[places - 1], tour[places]
+    lengths = np.where(form.is_fixed(a, b), 0, form.distance(a, b))
+    ordinary = lengths[lengths <= tuning.LONG_EDGE * np.median(lengths)].sum() * len(tour) / len(places)
+    return bool(ordinary > (1 - tuning.LONG_EDGES_SHARE / 2) * (length - form.offset))
+
+
 def _dominant(form: CycleForm, tour: NDArray[np.integer]) -> Ints:
     """The positions in the tour that long edges lead to; none unless they are much of its length."""
     before = np.roll(tour, 1)
@@ -42,7 +53,7 @@ def reorder(
 ) -> Generator[None, None, bool]:
     """Offers the run its best tour with the long edges reordered. Returns whether it had any to speak of."""
     form = launcher.graph.form
-    if not len(cuts := _dominant(form, run.tour)):
+    if _is_even(form, run.tour, run.length) or not len(cuts := _dominant(form, run.tour)):
         return False
     paths = np.split(np.roll(run.tour, -cuts[0]), cuts[1:] - cuts[0])
     ends = np.array([(path[0], path[-1]) for path in paths]).ravel()

@@ -76,6 +76,7 @@ PARTITIONS = 8  # tours from different partitions have their seams in different 
 UNEVEN = 0.15  # how far from the middle a cut may fall, so that partitions do not all meet at the centre
 MOST_MENDING_PASSES = 100
 LEAST_MENDING_GAIN = 3  # mean edges per tour and pass: the last few edits took most of the passes
+LEAST_MENDING_SHARE = 0.0
 RELAXATION_SHARE = 0.35  # of the time at most, for a matrix's assignment, ascent and candidates
 # One starting tour in this many follows a matrix's relaxation. With 1, roads ended twice as far from the
 # optimum, and with 4 random matrices and clustered vectors ended several times as far.
@@ -83,6 +84,7 @@ GUIDED_EVERY = 2
 # An edge is long at 10 times the median. Such edges are reordered if they make up this share of the tour,
 # which on evenly spread points they never do.
 LONG_EDGE, LONG_EDGES_SHARE = 10, 0.15
+SAMPLED_EDGES = 10_000  # that show whether a large tour has such edges, since measuring all takes long
 MOST_LONG_EDGES, LONG_EDGES_GENERATIONS = 500, 60  # that takes about half a second
 LONG_EDGES_TIME = 0.1  # of the time, at most
 
