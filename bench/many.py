@@ -46,7 +46,8 @@ def generated(kind: str, count: int, cities: int, seed: int) -> NDArray[Any]:
     matrices = random.integers(1, SCALE, (count, cities, cities), np.int32)
     matrices[:, range(cities), range(cities)] = 0
     for via in range(cities if kind == "triangle" else 0):  # shortest paths, by Floyd and Warshall
-        np.minimum(matrices, matrices[:, :, via, None] + matrices[:, None, via], out=matrices)
+        detours = matrices[:, :, via, None] + matrices[:, None, via]
+        np.minimum(matrices, detours, out=matrices)
     return matrices
 
 

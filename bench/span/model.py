@@ -49,8 +49,9 @@ def shared_cycles(counts: Floats, resident: float) -> Floats:
 
     A team waits for its own operands and for its turn. The hypotenuse joins those two limits as a queue does.
     """
-    busy = np.maximum(counts[SLOTS] / h100.ISSUE_RATE, counts[PASSES] / h100.PASS_RATE)
-    return np.asarray(np.hypot(counts[CROWDED], resident * busy))
+    busy: Floats = resident * np.maximum(counts[SLOTS] / h100.ISSUE_RATE, counts[PASSES] / h100.PASS_RATE)
+    cycles: Floats = np.hypot(counts[CROWDED], busy)
+    return cycles
 
 
 def estimate(kernel: Kernel, history: History) -> Estimate:

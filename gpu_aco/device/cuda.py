@@ -83,17 +83,17 @@ class Cuda(Device):
         self._functions: dict[tuple[str, bool], Any] = {}
         self._states: Buffer = None  # of a batch
         self._last_states: Any = None  # a batch passes the same array until a word of it changes
-        self._busy: list[Any] = []  # the streams that may still be running kernels
+        self._busy: set[Any] = set()  # the handles of the streams that may still be running kernels
         gpu.open_context()
         with self._starting():
             properties = cuda.runtime.getDeviceProperties(gpu.index)
-            self._stream, self._side_stream = (cuda.Stream(non_blocking=True) for _ in range(2))
+            self._stream, self._other_stream = (cuda.Stream(non_blocking=True) for _ in range(2))
             self._pool = cuda.MemoryPool()  # our own, so that this job's memory goes when it does
         self._allocator = self._pool.malloc
         self.hardware = properties["name"].decode()
         resident = min(MOST_RESIDENT, properties.get("maxBlocksPerMultiProcessor", MOST_RESIDENT))
         self.width = properties["multiProcessorCount"] * resident
-        self._concurrency = properties["multiProcessorCount"] * WORTH_OF_A_MULTIPROCESSOR
+        self._concurrency: int = properties["multiProcessorCount"] * WORTH_OF_A_MULTIPROCESSOR
 
     @property
     def concurrency(self) -> int:
@@ -119,6 +119,7 @@ class Cuda(Device):
     def zeros(self, shape: tuple[int, ...], dtype: DTypeLike) -> Buffer:
         self.wait()  # an allocation may wait for the device
         with self._current(), self._stream, self._cuda.using_allocator(self._allocator):
+            self._busy.add(self._stream.ptr)  # the zeros are written by a kernel too
             return self._cupy.zeros(shape, dtype)
 
     def write(self, buffer: Buffer, values: NDArray[Any]) -> None:
@@ -142,13 +143,6 @@ class Cuda(Device):
             return int(self._cuda.runtime.memGetInfo()[0])
 
     def launch(self, kernel: str, state: Any, teams: int) -> None:
-        self._launch(kernel, state, teams, self._stream)
-
-    def launch_beside(self, kernel: str, state: Any, teams: int) -> None:
-        self.wait()
-        self._launch(kernel, state, teams, self._side_stream)
-
-    def _launch(self, kernel: str, state: Any, teams: int, stream: Any) -> None:
         index, problems = self._gpu.index, len(state) if isinstance(state, ctypes.Array) else 0
         batches = problems > 0 or ((index, False) not in _modules and (index, True) in _modules)
         argument = self._uploaded(state) if batches else np.frombuffer(state, _by_value(ctypes.sizeof(state)))
@@ -158,9 +152,15 @@ class Cuda(Device):
             with self._current():
                 self._functions[kernel, batches] = _modules[index, batches].get_function(f"launch_{kernel}")
         with self._current():
-            self._functions[kernel, batches]((teams, problems or 1), (WARP,), (argument,), stream=stream)
-            if stream not in self._busy:
-                self._busy.append(stream)
+            self._functions[kernel, batches](
+                (teams, problems or 1), (WARP,), (argument,), stream=self._stream
+            )
+            self._busy.add(self._stream.ptr)
+
+    def launch_beside(self, kernel: str, state: Any, teams: int) -> None:
+        self.wait()
+        self.launch(kernel, state, teams)
+        self._stream, self._other_stream = self._other_stream, self._stream
 
     def wait(self) -> None:
         if not self._busy:
@@ -169,14 +169,14 @@ class Cuda(Device):
             runtime, began, waited = self._cuda.runtime, time.perf_counter(), 0.0
             for stream in self._busy:
                 # `Stream.done` would take a fault for a kernel that is still running.
-                while (status := runtime.streamQuery(stream.ptr)) == _NOT_READY:
+                while (status := runtime.streamQuery(stream)) == _NOT_READY:
                     if waited > self.hung_seconds:
                         self._fail(f"a kernel has not returned in {self.hung_seconds:g} s")
                     if (waited := time.perf_counter() - began) > SPIN_SECONDS:
                         time.sleep(NAP_SECONDS)
                 if status:
                     raise runtime.CUDARuntimeError(status)
-        self._busy = []
+        self._busy.clear()
 
     def close(self) -> None:
         with suppress(DeviceFault):

@@ -133,7 +133,7 @@ class Launcher:
     def run_together(self, kernel: str, teams: int, other: str, other_teams: int) -> Work:
         """As `run`, for two kernels that do not depend on each other. Their time counts as the first's.
 
-        Each launch of the first has a share of the other beside it, so a GPU waits for one slow team, not two.
+        A share of the other runs beside each launch of the first, so a GPU waits for slow teams only once.
         """
         if not teams or not other_teams:
             yield from self.run(kernel if teams else other, range(teams or other_teams))

@@ -156,7 +156,9 @@ def spacing_of(lengths: NDArray[Any]) -> NDArray[Any]:
     Unlike a length, it stays the same when a constant is added to all of a city's edges.
     """
     ranked = np.sort(lengths, axis=1)
-    return np.asarray(ranked[:, min(SPACING_RANK, ranked.shape[1] - 1)] - ranked[:, 0])
+    rank: int = min(SPACING_RANK, ranked.shape[1] - 1)
+    spacing: NDArray[Any] = ranked[:, rank] - ranked[:, 0]
+    return spacing
 
 
 def bound_kd_tree(launcher: Launcher) -> None:

@@ -88,7 +88,8 @@ class Guided(Colony):
             hits, covered = overlaps(covers.reshape(len(covers), -1), passing).reshape(2, len(walking), -1)
             purity = np.log((hits + 1e-9) / (covered + 1))
             narrows = (hits >= self.settings.min_cases) & (covered < covered[:, NO_TERM:])
-            gain = hits * np.maximum(purity - purity[:, NO_TERM:], LEAST_GAIN) * narrows  # FOIL's
+            purer = purity - purity[:, NO_TERM:]
+            gain = hits * purer.clip(LEAST_GAIN) * narrows  # FOIL's
             chosen = choose(trail * gain[:, :NO_TERM] ** 2, self.settings.phi, self.rng)
             paths[step, walking] = np.where(chosen == NO_TERM, NO_TERM, self.offered[chosen])
             goes_on = (chosen != NO_TERM) & (hits < covered)[np.arange(len(walking)), chosen]

@@ -36,9 +36,10 @@ class Curve:
         """The rows worth drawing. The others are forgotten, so that a long run takes no more memory."""
         rows = np.array(self._rows, float).reshape(-1, 4)
         if len(rows) > LEVELS:
-            cells = np.floor(
-                LEVELS * (rows[:, :2] - rows[0, :2]) / np.maximum(np.ptp(rows[:, :2], axis=0), 1e-300)
-            )
+            points = rows[:, :2]
+            spans = np.ptp(points, axis=0).clip(1e-300)
+            shares = (points - points[0]) / spans
+            cells = np.floor(LEVELS * shares)
             keep = np.r_[True, np.diff(cells[:-1], axis=0).any(axis=1), True]
             rows = rows[keep | (rows[:, 3] > 0)]
             self._rows = rows.tolist()
