@@ -36,6 +36,8 @@ class Schedule:
         self.run, self.cities, self.given_size = run, cities, given_size
         self._fitting = fitting
         self._pace = tuning.GENERATIONS_PER_SQRT_POPULATION * (1 if planar else tuning.SLOWER_OFF_THE_PLANE)
+        if not planar:
+            self._pace *= math.sqrt(max(1.0, cities / tuning.COMBINED_IN_FULL_UP_TO))
         cached = planar and cities < tuning.CACHED_BELOW
         self._building_work = tuning.CACHED_BUILDING_GENERATIONS if cached else tuning.BUILDING_GENERATIONS
         self.start_seconds = self.rate = self._start_work = 0.0

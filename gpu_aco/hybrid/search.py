@@ -12,7 +12,9 @@ from gpu_aco.settings import Hybrid
 
 def search(launcher: Launcher, settings: Hybrid, run: Run) -> Work:
     form, population = launcher.graph.form, Population(launcher, settings)
-    planar = form.matrix is None and form.problem.metric.axes == 2
+    many_fixed = len(form.problem.fixed) >= tuning.MANY_FIXED * form.cities
+    winding = many_fixed and form.cities > tuning.COMBINED_IN_FULL_UP_TO
+    planar = form.matrix is None and form.problem.metric.axes == 2 and not winding
     schedule = Schedule(
         run, launcher.cities, population.stretches, settings.elite, population.fitting, planar
     )

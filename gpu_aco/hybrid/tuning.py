@@ -13,6 +13,9 @@ GENERATIONS_PER_SQRT_POPULATION = 12
 # In space and on matrices a population needs this many times the generations. With 1, points in a cube and
 # roads ended half as far again from the optimum. With 2, random matrices did.
 SLOWER_OFF_THE_PLANE = 1.6
+# Above this many cities, a generation's conflicts no longer fit one combined edit, so more generations are needed.
+COMBINED_IN_FULL_UP_TO = 20_000
+MANY_FIXED = 0.1  # edges per city. So many, as in a plotter's strokes, make a larger tour wind as in space
 BUILDING_GENERATIONS = 20  # building a tour costs about as much as this many generations on it
 # The same for so few cities in the plane that the tours stay in the cache, which makes generations cheaper.
 CACHED_BUILDING_GENERATIONS, CACHED_BELOW = 28, 30_000
