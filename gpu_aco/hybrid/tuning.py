@@ -13,7 +13,8 @@ GENERATIONS_PER_SQRT_POPULATION = 12
 # In space and on matrices a population needs this many times the generations. With 1, points in a cube and
 # roads ended half as far again from the optimum. With 2, random matrices did.
 SLOWER_OFF_THE_PLANE = 1.6
-# Above this many cities, a generation's conflicts no longer fit one combined edit, so more generations are needed.
+# Above this many cities, such a generation has more conflicts than one combined edit holds, so the
+# generations grow with the root of the cities. At 100,000 that cut the gap by about 0.7 points.
 COMBINED_IN_FULL_UP_TO = 20_000
 MANY_FIXED = 0.1  # edges per city. So many, as in a plotter's strokes, make a larger tour wind as in space
 BUILDING_GENERATIONS = 20  # building a tour costs about as much as this many generations on it
