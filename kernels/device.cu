@@ -1,9 +1,10 @@
 // The GPU's entry points, one per kernel. Each team is a CUDA block of one warp, so that a slow team holds up no other.
 #include "kernels.cuh"
 
-// The kernels mostly wait for memory, so registers are limited to let as many teams as possible share a multiprocessor.
+// The kernels mostly wait for memory, so registers are limited to let this many teams share a multiprocessor. On an
+// H200, `hybrid` took a tenth less time with 20 than with 32, which spills far more. Batches did alike with both.
 #if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
-#define RESIDENT_TEAMS 32
+#define RESIDENT_TEAMS 20
 #else
 #define RESIDENT_TEAMS 16
 #endif

@@ -52,10 +52,6 @@ def solve(
 
     With no limit given, the effort suits the problem's size. Ctrl-C stops early and keeps the best tour.
     """
-    if options["backend"] == "cuda":
-        from gpu_aco.device.placement import start_driver
-
-        start_driver(options["device"])
     from gpu_aco import formats
     from gpu_aco.cli.outputs import Outputs
     from gpu_aco.cli.report import gap_percent

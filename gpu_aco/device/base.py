@@ -27,7 +27,7 @@ class Device(ABC):
 
     @property
     def concurrency(self) -> int:
-        """The number of teams that make progress at once. Threads without a core do not count."""
+        """How many lone teams the full device is worth. Threads without a core do not count."""
         return self.width
 
     @abstractmethod
@@ -57,10 +57,6 @@ class Device(ABC):
 
         `state` may be a ctypes array of states, each of which gets that many teams.
         """
-
-    def launch_beside(self, kernel: str, state: Any, teams: int) -> None:
-        """As `launch`, but it may run at the same time as the next launch. `wait` must follow that."""
-        self.launch(kernel, state, teams)
 
     def wait(self) -> None:  # noqa: B027
         """Returns once every launch has run. `read` and `write` wait by themselves."""

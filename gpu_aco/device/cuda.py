@@ -18,8 +18,8 @@ from gpu_aco.device.layout import KERNELS, whole_source
 from gpu_aco.errors import BackendError, DeviceFault, Unavailable
 
 WARP = 32
-MOST_RESIDENT = 32  # teams per multiprocessor: kernels/device.cu leaves registers for this many
-# Teams slow each other down. On an H200, a full multiprocessor does as much as this many lone teams.
+MOST_RESIDENT = 32  # teams per multiprocessor, for a kernel that needs few registers
+# Teams slow each other down. On an H200, a full multiprocessor does as much as about this many lone teams.
 WORTH_OF_A_MULTIPROCESSOR = 10
 # A fused multiply-add rounds unlike the CPU's two steps.
 OPTIONS = "--std=c++17", "--fmad=false", "-lineinfo"
@@ -83,11 +83,11 @@ class Cuda(Device):
         self._functions: dict[tuple[str, bool], Any] = {}
         self._states: Buffer = None  # of a batch
         self._last_states: Any = None  # a batch passes the same array until a word of it changes
-        self._busy: set[Any] = set()  # the handles of the streams that may still be running kernels
+        self._busy = False
         gpu.open_context()
         with self._starting():
             properties = cuda.runtime.getDeviceProperties(gpu.index)
-            self._stream, self._other_stream = (cuda.Stream(non_blocking=True) for _ in range(2))
+            self._stream = cuda.Stream(non_blocking=True)
             self._pool = cuda.MemoryPool()  # our own, so that this job's memory goes when it does
         self._allocator = self._pool.malloc
         self.hardware = properties["name"].decode()
@@ -119,7 +119,6 @@ class Cuda(Device):
     def zeros(self, shape: tuple[int, ...], dtype: DTypeLike) -> Buffer:
         self.wait()  # an allocation may wait for the device
         with self._current(), self._stream, self._cuda.using_allocator(self._allocator):
-            self._busy.add(self._stream.ptr)  # the zeros are written by a kernel too
             return self._cupy.zeros(shape, dtype)
 
     def write(self, buffer: Buffer, values: NDArray[Any]) -> None:
@@ -152,31 +151,25 @@ class Cuda(Device):
             with self._current():
                 self._functions[kernel, batches] = _modules[index, batches].get_function(f"launch_{kernel}")
         with self._current():
+            self._busy = True
             self._functions[kernel, batches](
                 (teams, problems or 1), (WARP,), (argument,), stream=self._stream
             )
-            self._busy.add(self._stream.ptr)
-
-    def launch_beside(self, kernel: str, state: Any, teams: int) -> None:
-        self.wait()
-        self.launch(kernel, state, teams)
-        self._stream, self._other_stream = self._other_stream, self._stream
 
     def wait(self) -> None:
         if not self._busy:
             return
         with self._current():
             runtime, began, waited = self._cuda.runtime, time.perf_counter(), 0.0
-            for stream in self._busy:
-                # `Stream.done` would take a fault for a kernel that is still running.
-                while (status := runtime.streamQuery(stream)) == _NOT_READY:
-                    if waited > self.hung_seconds:
-                        self._fail(f"a kernel has not returned in {self.hung_seconds:g} s")
-                    if (waited := time.perf_counter() - began) > SPIN_SECONDS:
-                        time.sleep(NAP_SECONDS)
-                if status:
-                    raise runtime.CUDARuntimeError(status)
-        self._busy.clear()
+            # `Stream.done` would take a fault for a kernel that is still running.
+            while (status := runtime.streamQuery(self._stream.ptr)) == _NOT_READY:
+                if waited > self.hung_seconds:
+                    self._fail(f"a kernel has not returned in {self.hung_seconds:g} s")
+                if (waited := time.perf_counter() - began) > SPIN_SECONDS:
+                    time.sleep(NAP_SECONDS)
+            if status:
+                raise runtime.CUDARuntimeError(status)
+        self._busy = False
 
     def close(self) -> None:
         with suppress(DeviceFault):

@@ -130,19 +130,6 @@ class Launcher:
             first += self._launch_share(kernel, first, teams, steps)
             yield
 
-    def run_together(self, kernel: str, teams: int, other: str, other_teams: int) -> Work:
-        """As `run`, for two kernels that do not depend on each other. Their time counts as the first's.
-
-        A share of the other runs beside each launch of the first, so a GPU waits for slow teams only once.
-        """
-        if not teams or not other_teams:
-            yield from self.run(kernel if teams else other, range(teams or other_teams))
-            return
-        first = 0
-        while first < teams:
-            first += self._launch_share(kernel, first, range(teams), None, (other, other_teams))
-            yield
-
     def sweep(self, kernel: str, tours: range, steps: range) -> Work:
         """As `run`, for kernels that take a team through a range of steps and can resume anywhere."""
         begin = steps.start
@@ -157,9 +144,7 @@ class Launcher:
                 self._paces[kernel].steps = _paced(share, count, (self.seconds[kernel] - before) / waves)
             begin += count
 
-    def _launch_share(
-        self, kernel: str, first: int, teams: range, steps: int | None, beside: tuple[str, int] | None = None
-    ) -> int:
+    def _launch_share(self, kernel: str, first: int, teams: range, steps: int | None) -> int:
         """Returns how many teams it took: at least a wave, since fewer would end no sooner."""
         self._follow()
         device, pace = self.device, self._paces[kernel]
@@ -168,23 +153,12 @@ class Launcher:
         waves = -(-count // wave)
         seconds = waves * pace.wave_seconds
         self.state.first_team = first
-        if (
-            device.asynchronous
-            and not (steps or beside)
-            and seconds < SHORT_SECONDS
-            and pace.untimed < UNTIMED_LAUNCHES
-        ):
+        if device.asynchronous and not steps and seconds < SHORT_SECONDS and pace.untimed < UNTIMED_LAUNCHES:
             device.launch(kernel, self._states(), count)
             pace.untimed += 1
         else:
             device.wait()
             began = time.perf_counter()
-            if beside:
-                start, stop = (each * beside[1] // len(teams) for each in (first, first + count))
-                if start < stop:
-                    self.state.first_team = start
-                    device.launch_beside(beside[0], self._states(), stop - start)
-                    self.state.first_team = first
             device.launch(kernel, self._states(), count)
             device.wait()
             seconds = time.perf_counter() - began

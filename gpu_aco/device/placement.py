@@ -9,11 +9,10 @@ import time
 import weakref
 from collections import defaultdict
 from collections.abc import Callable
-from contextlib import suppress
 
 from gpu_aco.device.base import Device
 from gpu_aco.device.contest import Contest
-from gpu_aco.device.driver import NO_DRIVER, NO_GPU, Gpu
+from gpu_aco.device.driver import NO_DRIVER, NO_GPU
 from gpu_aco.errors import BackendError, DeviceFault, Unavailable
 
 EXIT_SECONDS = 2.0  # the longest that the process waits, as it ends, for a GPU that is still starting
@@ -121,20 +120,7 @@ class Placement:
             self._compiling = False
 
 
-def start_driver(index: int | None) -> None:
-    """Opens a GPU's context in the background, which takes about as long as reading a large file.
-
-    Any error comes again when the GPU is opened for the search.
-    """
-
-    def start() -> None:
-        with suppress(Unavailable):
-            _undisturbed_by_exit(lambda: Gpu(index).open_context())
-
-    threading.Thread(target=start, daemon=True).start()
-
-
-def _undisturbed_by_exit[Opened](open_gpu: Callable[[], Opened]) -> Opened:
+def _undisturbed_by_exit(open_gpu: Callable[[], Device]) -> Device:
     """The driver must not be unloaded while a thread is inside it."""
     opened = threading.Event()
     atexit.register(opened.wait, EXIT_SECONDS)

@@ -153,9 +153,7 @@ class Population:
             state.round += 1
             yield from launcher.run("mend", range(self.size * self.stretches))
             self._commit(self.stretches)
-            if before - launcher.read("length").mean() <= before * max(
-                tuning.LEAST_MENDING_GAIN / self.cities, tuning.LEAST_MENDING_SHARE * (cities is None)
-            ):
+            if before - launcher.read("length").mean() <= tuning.LEAST_MENDING_GAIN * before / self.cities:
                 return
 
     def generation(
@@ -170,9 +168,8 @@ class Population:
         penalised = "penalty" in launcher.graph.fields
         population.chain_moves = tuning.PENALISED_CHAIN_MOVES if penalised else tuning.CHAIN_MOVES
         self._direct_ants(intensified)
-        yield from launcher.run_together(
-            "crossover", self.size * self._crossovers, "perturb", self.size * perturbers
-        )
+        yield from launcher.run("crossover", range(self.size * self._crossovers))
+        yield from launcher.run("perturb", range(self.size * perturbers))
         self._commit(self._crossovers + perturbers)
 
     def become(self, tours: Sequence[NDArray[np.integer]], focus: Cities | None = None) -> Work:

@@ -14,7 +14,7 @@ GENERATIONS_PER_SQRT_POPULATION = 12
 # roads ended half as far again from the optimum. With 2, random matrices did.
 SLOWER_OFF_THE_PLANE = 1.6
 # Above this many cities, such a generation has more conflicts than one combined edit holds, so the
-# generations grow with the root of the cities. At 100,000 that cut the gap by about 0.7 points.
+# generations grow with the root of the cities. At 100,000 that made a short run's tour 0.7% shorter in space.
 COMBINED_IN_FULL_UP_TO = 20_000
 MANY_FIXED = 0.1  # edges per city. So many, as in a plotter's strokes, make a larger tour wind as in space
 BUILDING_GENERATIONS = 20  # building a tour costs about as much as this many generations on it
@@ -80,7 +80,6 @@ PARTITIONS = 8  # tours from different partitions have their seams in different 
 UNEVEN = 0.15  # how far from the middle a cut may fall, so that partitions do not all meet at the centre
 MOST_MENDING_PASSES = 100
 LEAST_MENDING_GAIN = 3  # mean edges per tour and pass: the last few edits took most of the passes
-LEAST_MENDING_SHARE = 0.0
 RELAXATION_SHARE = 0.35  # of the time at most, for a matrix's assignment, ascent and candidates
 # One starting tour in this many follows a matrix's relaxation. With 1, roads ended twice as far from the
 # optimum, and with 4 random matrices and clustered vectors ended several times as far.

@@ -41,25 +41,12 @@ DEVICE i64 penalties(const Graph& graph, int a, int b) {
     return graph.penalty ? graph.penalty[a] + graph.penalty[b] : 0;
 }
 
-DEVICE i64 inlined_distance(const Graph& graph, int a, int b) {
+DEVICE i64 distance(const Graph& graph, int a, int b) {
     if (graph.metric >= MATRIX) return listed_distance(graph, a, b) + penalties(graph, a, b);
     if (greater(a, b) == graph.hub) return 0;
     Point p = point(graph, a), q = point(graph, b);
     double dz = graph.metric > CEILING_2D && graph.height ? graph.height[a] - graph.height[b] : 0;
     return straight_distance(graph, p.x - q.x, p.y - q.y, dz);
-}
-
-RARE i64 called_distance(const Graph& graph, int a, int b) { return inlined_distance(graph, a, b); }
-
-// A GPU's kernels outgrow its instruction cache, so there only the usual metric is inlined: the plane, or in a batch
-// the table of distances.
-DEVICE i64 distance(const Graph& graph, int a, int b) {
-#if defined(BATCHES)
-    bool usual = graph.metric == MATRIX;
-#else
-    bool usual = graph.metric <= CEILING_2D;
-#endif
-    return LANES == 1 || usual ? inlined_distance(graph, a, b) : called_distance(graph, a, b);
 }
 
 // Node penalties π can change a city's edge lengths by any amount, even to below zero. That is harmless in a difference
@@ -80,7 +67,7 @@ DEVICE int saturated(i64 length) { return int(greater<i64>(lesser<i64>(length, S
 DEVICE i64 candidate_length(const Graph& graph, int city, int rank) {
     int length = graph.near_length[city * NEAR + rank];
     bool fits = u32(length) - u32(SATURATED) > 2;  // the two limits are that close as unsigned numbers
-    return fits ? length : called_distance(graph, city, candidate(graph, city, rank));
+    return fits ? length : distance(graph, city, candidate(graph, city, rank));
 }
 
 // The rank of `other` among the city's candidates, or -1.

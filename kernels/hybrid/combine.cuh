@@ -27,8 +27,7 @@ struct CombineScratch {
     EditOf<COMBINED_CUTS> edit;
     MergeScratch<COMBINED_CUTS> merge;
     u16 first_cut[COMBINED_CUTS / 2 + 1];  // by part
-    i64 gain[COMBINED_CUTS / 2];           // by part
-    i64 left[COMBINED_CUTS / 2];           // by part: its gain, less the merges that it has paid for
+    i64 gain[COMBINED_CUTS / 2];           // by part: what is left after the merges that it has paid for
 };
 
 // The proposals that go into the combined edit are its parts.
@@ -37,7 +36,6 @@ struct Combination {
     CombineScratch& scratch;
     Subtours<COMBINED_CUTS> subtours;
     int parts = 0;
-    i64 gain = 0;  // of the parts, less the cost of the merges
 
     DEVICE void add(const Commit& commit) {
         Proposal& proposal = *commit.proposal;
@@ -49,10 +47,10 @@ struct Combination {
         }
         subtours.cuts += proposal.cuts;
         if (lane() == 0) {
-            scratch.gain[parts] = scratch.left[parts] = proposal.gain();
+            scratch.gain[parts] = proposal.gain();
             scratch.first_cut[parts] = u16(first / 2), scratch.first_cut[parts + 1] = u16(subtours.cuts);
         }
-        parts++, gain += proposal.gain();
+        parts++;
     }
 
     DEVICE bool is_nearly_full() const { return subtours.cuts > COMBINED_CUTS - MERGING_CUTS - 16; }
@@ -65,12 +63,12 @@ struct Combination {
         for (int part = lane(); part < parts; part += LANES) {
             int first = 2 * scratch.first_cut[part], ends = 2 * scratch.first_cut[part + 1] - first, inside = 0,
                 whole = 0;
-            if (scratch.left[part] >= least) continue;
+            if (scratch.gain[part] >= least) continue;
             for (int end = first; end < first + ends; end++) {
                 inside += subtours.labels()[scratch.edit.side_of[end] / 2] == subtour;
                 whole += u32(scratch.edit.mate[end] - first) < u32(ends);
             }
-            if (inside && inside < ends && whole == ends) weakest = part, least = scratch.left[part];
+            if (inside && inside < ends && whole == ends) weakest = part, least = scratch.gain[part];
         }
         return broadcast(weakest, cheapest_lane(least, weakest));
     }
@@ -81,13 +79,12 @@ struct Combination {
         for (subtours.label(); subtours.left > 1;) {
             if (subtours.labelled > COMBINED_CUTS / 2) return false;
             int subtour = subtours.smallest(), part = weakest_at(subtour);
-            i64 budget = part < 0 ? subtours.tour_length / state.graph.cities : scratch.left[part];
+            i64 budget = part < 0 ? subtours.tour_length / state.graph.cities : scratch.gain[part];
             i64 cost = subtours.cuts + 2 <= COMBINED_CUTS ? subtours.merge(subtour, budget) : budget;
             if (part < 0 && cost >= budget) return false;
-            gain -= cost < budget ? cost : scratch.gain[part];
             if (part < 0) continue;
             sync();
-            if (lane() == 0) scratch.left[part] = cost < budget ? scratch.left[part] - cost : ENDLESS;
+            if (lane() == 0) scratch.gain[part] = cost < budget ? scratch.gain[part] - cost : ENDLESS;
             sync();
             if (cost < budget) continue;
             for (int cut = scratch.first_cut[part] + lane(); cut < scratch.first_cut[part + 1]; cut += LANES)
@@ -120,10 +117,10 @@ DEVICE void combine(const State& state, CombineScratch& scratch, int home) {
     };
     auto same_tour = [&](int other) { return population.receivers[other] == outbox.tour; };
     if (first_of(home, same_tour) < 0) each_of(count, same_tour, gather);
-    if (needed && all.make_tour() && all.gain > 0) {
+    if (needed && all.make_tour()) {
         int cuts = scratch.edit.drop_idle_cuts(all.subtours.cuts);
-        if (cuts < all.subtours.cuts) scratch.edit.arrange(tour, cuts);
-        if (cuts) outbox.store(scratch.edit, cuts, all.gain, true);
+        scratch.edit.arrange(tour, cuts);
+        outbox.offer(scratch.edit, cuts, true);
     }
     outbox.close();
 }

@@ -28,7 +28,7 @@ struct Proposal {
     DEVICE Cut* cut() { return reinterpret_cast<Cut*>(this + 1); }
 
     DEVICE int mate(int end) { return cut()[end / 2].mate[end % 2]; }
-    DEVICE i64 gain() const { return i64(same_bits<float>(merit << 17 >> 1)); }  // rounded down
+    DEVICE i64 gain() const { return i64(same_bits<float>(merit << 17 >> 1)); }  // to about two digits
 
     // The low bits are the proposal's address, so that no two priorities are equal.
     DEVICE u64 priority(const State& state) const {
@@ -56,17 +56,13 @@ struct Outbox {
             visit(at(read));
     }
 
-    // Stores the edit if it passes the acceptance rule (`Change`), and returns whether it did.
-    template <int ROOM> DEVICE bool offer(EditOf<ROOM>& edit, int cuts) {
+    // Stores the edit if it passes the acceptance rule (`Change`), and returns whether it did. The edit must have been
+    // arranged, and must leave a single tour. One that is `combined` from others outranks them all.
+    template <int ROOM> DEVICE bool offer(EditOf<ROOM>& edit, int cuts, bool combined = false) {
         Change change;
         edit.each_edge(cuts, [&](int a, int b, int sign) { change.add(state, tour, a, b, sign); });
         i64 gain = change.of_team().allowance(state);
-        return gain > 0 && store(edit, cuts, gain, false);
-    }
-
-    // Returns whether there was room. The edit must have been arranged, and must leave a single tour. One that is
-    // `combined` from others outranks them all.
-    template <int ROOM> DEVICE bool store(EditOf<ROOM>& edit, int cuts, i64 gain, bool combined) {
+        if (gain <= 0) return false;
         if (words + Proposal::words(cuts) > EDIT_WORDS) return outgrown++, false;
 
         Proposal* proposal = at(words);

@@ -118,7 +118,7 @@ template <int ROOM> struct Subtours {
         UNROLLED
         for (int i = 0; i < 2; i++)
             opened[i] = is_fixed(graph, a, a_edges[i].other) ? ENDLESS : joining - distance(graph, a, a_edges[i].other);
-        ROLLED
+        UNROLLED
         for (int j = 0; j < 2; j++) {
             Edge c_edge = edge_from(c_piece, c_at, j);
             if (is_fixed(graph, c, c_edge.other)) continue;
@@ -165,43 +165,18 @@ template <int ROOM> struct Subtours {
         return end;
     }
 
-    // Lowers `best` by the exchanges of the subtour's cities that lie from `reached` up to `reach` cities from a cut.
-    // They may cost up to `slack`. The loop leaves one copy of `weigh` in the code.
-    DEVICE void search(int subtour, int reached, int reach, int slack, Exchange& best) {
-        for (int piece = -1, head = 0, span = 0, base = 0, count = 0, listed = 0; piece < cuts;) {
-            if (base < count) {
-                int i = base + lane(), at = tour.wrap(head + (i % 2 ? span - 1 - i / 2 : i / 2));
-                u32 ranks = i < count ? promising_ranks(at, head, span, i < 2, slack) : 0;
-                int end = listed + prefix_sum(count_bits(ranks));
-                ROLLED
-                for (int slot = end; ranks; ranks &= ranks - 1)
-                    scratch.edges[--slot] = u32(at) * MERGE_BREADTH + lowest_bit(ranks);
-                listed = broadcast(end, LANES - 1), base += LANES;
-            } else {
-                int first = piece + 1, skipped = first_of(cuts - first, [&](int i) {
-                                           return labels()[first + i] == subtour && size(first + i) > 2 * reached;
-                                       });
-                if (piece = skipped < 0 ? cuts : first + skipped; piece < cuts) {
-                    head = tour.wrap(head_at(piece)), span = size(piece);
-                    base = 2 * reached, count = lesser(span, 2 * reach);
-                    searched += count - base + 32;  // a warp spends no less on a short piece
-                }
-            }
-            if (listed < MergeScratch<ROOM>::ENOUGH && piece < cuts) continue;
-            sync();
-            ROLLED
-            for (int i = lane(); i < listed; i += LANES) weigh(scratch.edges[i], subtour, best);
-            sync();
-            listed = 0;
-        }
-    }
-
     // Merges the subtour with another for less than `budget`. Returns the cost, or `budget` if it cannot.
     DEVICE i64 merge(int subtour, i64 budget) {
         Exchange best = {budget, 0, 0, 0, {}, {}};
-        int pieces = 0;
+        int pieces = 0, listed = 0;
         for (int piece = lane(); piece < cuts; piece += LANES) pieces += labels()[piece] == subtour;
         int most = MOST_REACH / team_sum(pieces) + 1;
+        auto weigh_listed = [&] {
+            sync();
+            for (int i = lane(); i < listed; i += LANES) weigh(scratch.edges[i], subtour, best);
+            sync();
+            listed = 0;
+        };
         // The search widens from the cuts, for as long as there is enough to gain.
         for (int reached = 0, stage = FIRST_REACH;; stage *= 4) {
             i64 cheapest = broadcast(best.cost, cheapest_lane(best.cost, 0));
@@ -209,7 +184,23 @@ template <int ROOM> struct Subtours {
             double worth = greater(REACH_PER_EDGE * edges, cheapest < budget ? 0 : LEAST_REACH);
             int reach = int(lesser<double>(worth, lesser(most, stage)));
             if (reach <= reached) break;
-            search(subtour, reached, reach, int(greater<i64>(lesser<i64>(cheapest, SATURATED), 0)), best);
+            int slack = int(greater<i64>(lesser<i64>(cheapest, SATURATED), 0));
+            each_of(
+                cuts, [&](int piece) { return labels()[piece] == subtour && size(piece) > 2 * reached; },
+                [&](int piece) {
+                    int head = tour.wrap(head_at(piece)), span = size(piece), count = lesser(span, 2 * reach);
+                    searched += count - 2 * reached + 32;  // a warp spends no less on a short piece
+                    for (int base = 2 * reached; base < count; base += LANES) {
+                        int i = base + lane(), at = tour.wrap(head + (i % 2 ? span - 1 - i / 2 : i / 2));
+                        u32 ranks = i < count ? promising_ranks(at, head, span, i < 2, slack) : 0;
+                        int end = listed + prefix_sum(count_bits(ranks));
+                        for (int slot = end; ranks; ranks &= ranks - 1)
+                            scratch.edges[--slot] = u32(at) * MERGE_BREADTH + lowest_bit(ranks);
+                        listed = broadcast(end, LANES - 1);
+                        if (listed >= MergeScratch<ROOM>::ENOUGH) weigh_listed();
+                    }
+                });
+            weigh_listed();
             reached = reach;
         }
         if (!ballot(best.cost < budget)) return budget;
