@@ -32,7 +32,7 @@ install: $(INSTALLED)
 develop: $(DEVELOPING)
 
 test: $(DEVELOPING)
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 lint: $(DEVELOPING)
 	$(BIN)/ruff check

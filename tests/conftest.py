@@ -3,6 +3,12 @@ from pathlib import Path
 import pytest
 
 TESTS = Path(__file__).resolve().parent
+SLOW = "test_emulation.py", "test_span.py", "test_packaging.py", "test_nvrtc.py"  # they compile the kernels
+
+
+def pytest_collection_modifyitems(items):
+    """The slow files go first, so that no worker is left with one of them at the end."""
+    items.sort(key=lambda item: item.path.name not in SLOW)
 
 
 @pytest.fixture(scope="session")

@@ -12,9 +12,8 @@ pytest.importorskip("cuda.bindings", reason=REASON)
 core = pytest.importorskip("cuda.core", reason=REASON)
 
 
-@pytest.mark.parametrize(
-    ("architecture", "batches"), [("sm_75", False), ("sm_86", False), ("sm_90", False), ("sm_90", True)]
-)
+# The code differs below sm_80, and for batches. Each compilation takes half a minute, so two cover both.
+@pytest.mark.parametrize(("architecture", "batches"), [("sm_75", True), ("sm_90", False)])
 def test_every_kernel_compiles_without_a_warning(architecture, batches):
     known = {"--std": "std", "--fmad": "fma", "-lineinfo": "lineinfo", "-ftz": "ftz"}
     known["--device-as-default-execution-space"] = "device_as_default_execution_space"
