@@ -21,6 +21,8 @@ ROOT = Path(__file__).resolve().parent.parent
 SAMPLE = ROOT / "instances" / "uniform50.tsp"
 SOLVE = ["solve", SAMPLE, "--iterations", "3", "--json"]
 OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index", "--no-cache-dir"]
+# Such a build is several times quicker, and all the other tests run on an optimised one.
+UNOPTIMISED = {"SKBUILD_CMAKE_BUILD_TYPE": "None"}
 # The published instances are not ours to ship, so a made-up one borrows a fingerprint.
 LOOK_UP = """
 import sys, gpu_aco.problem
@@ -78,7 +80,7 @@ def checkout(sdist, tmp_path):
 @pytest.fixture(scope="module")
 def from_wheel(environment, sdist, folder):
     scripts = environment("wheel")
-    run(scripts / "python", "-m", "pip", "wheel", *OFFLINE, sdist, cwd=folder)
+    run(scripts / "python", "-m", "pip", "wheel", *OFFLINE, sdist, cwd=folder, **UNOPTIMISED)
     run(scripts / "python", "-m", "pip", "install", *OFFLINE, *folder.glob("*.whl"), cwd=folder)
     return scripts
 
@@ -111,8 +113,7 @@ def test_an_install_from_a_git_url(environment, checkout, tmp_path):
         run(*git, *step, cwd=checkout)
     scripts = environment("git")
     install = scripts / "python", "-m", "pip", "install", *OFFLINE, f"git+{checkout.as_uri()}"
-    # An unoptimised build is several times quicker, and the wheel's test covers the optimised one.
-    run(*install, cwd=tmp_path, SKBUILD_CMAKE_BUILD_TYPE="None")
+    run(*install, cwd=tmp_path, **UNOPTIMISED)
     shutil.rmtree(checkout)
     assert_complete(scripts, tmp_path)
 
