@@ -7,6 +7,7 @@ paths between the long edges become fixed edges, and only their ends are searche
 
 import time
 from collections.abc import Callable, Generator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,13 +22,17 @@ from gpu_aco.problem import Problem
 from gpu_aco.problem.metrics import Ints
 
 
+def _free_lengths(form: CycleForm, a: NDArray[np.integer], b: NDArray[np.integer]) -> NDArray[Any]:
+    """The lengths of these edges, with 0 for a fixed one."""
+    return np.where(form.is_fixed(a, b), 0, form.distance(a, b))
+
+
 def _is_even(form: CycleForm, tour: NDArray[np.integer], length: float) -> bool:
     """Whether a sample shows that a large tour's ordinary edges make up nearly all of its length."""
     if len(tour) < 10 * tuning.SAMPLED_EDGES:
         return False
     places = np.linspace(1, len(tour) - 1, tuning.SAMPLED_EDGES).astype(int)
-    a, b = tour[places - 1], tour[places]
-    lengths = np.where(form.is_fixed(a, b), 0, form.distance(a, b))
+    lengths = _free_lengths(form, tour[places - 1], tour[places])
     ordinary = lengths[lengths <= tuning.LONG_EDGE * np.median(lengths)].sum() * len(tour) / len(places)
     return bool(ordinary > (1 - tuning.LONG_EDGES_SHARE / 2) * (length - form.offset))
 
@@ -35,14 +40,15 @@ def _is_even(form: CycleForm, tour: NDArray[np.integer], length: float) -> bool:
 def _dominant(form: CycleForm, tour: NDArray[np.integer]) -> Ints:
     """The positions in the tour that long edges lead to; none unless they are much of its length."""
     before = np.roll(tour, 1)
-    lengths = np.where(fixed := form.is_fixed(before, tour), 0, form.distance(before, tour))
+    lengths = _free_lengths(form, before, tour)
     if not lengths.any():
         return np.empty(0, np.int64)
     ranked = np.sort(lengths[lengths > 0])
     usual = tuning.LONG_EDGE * ranked[len(ranked) // 2]
     cuts = np.flatnonzero(lengths > max(usual, ranked[-min(tuning.MOST_LONG_EDGES, len(ranked))]))
     if form.hub >= 0:  # the ends of a path are to be chosen anew too
-        cuts = np.union1d(cuts, np.flatnonzero(((tour == form.hub) | (before == form.hub)) & ~fixed))
+        at_hub = (tour == form.hub) | (before == form.hub)
+        cuts = np.union1d(cuts, np.flatnonzero(at_hub & ~form.is_fixed(before, tour)))
     return cuts[
         : len(cuts) * (len(cuts) > 3 and lengths[cuts].sum() > tuning.LONG_EDGES_SHARE * ranked.sum())
     ]

@@ -109,9 +109,8 @@ class Ascent:
         """Goes on from the best attempt. The steps shrink with their number, or else with the time left."""
         trees, last, began = self._trees, self.best, time.monotonic()
         affordable = READING_SHARE * (deadline - began) / self._attempt_seconds
-        if (
-            self._is_matrix and affordable < 1
-        ):  # a short phase gains the search more than the time that it takes
+        # A short phase gains the search more than the time that it takes.
+        if self._is_matrix and affordable < 1:
             affordable, deadline = 1, began + 2 * self._attempt_seconds
         phases = int(min(max(FEWEST_PHASES, round(steps / STEPS_PER_PHASE)), affordable))
         if not phases or last.is_tour:

@@ -64,7 +64,7 @@ PRESETS = {
 }
 
 
-def settings_for[Kind: Settings](preset: str = DEFAULT, **given: Any) -> Settings:
+def settings_for(preset: str = DEFAULT, **given: Any) -> Settings:
     """A value of None stands for the preset's."""
     base = PRESETS[Option("preset", str, "", choices=tuple(PRESETS)).checked(preset)]
     return replace(
